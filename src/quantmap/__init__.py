@@ -1,0 +1,1 @@
+"""From how words are used to what people believe about the world."""

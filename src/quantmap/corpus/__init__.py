@@ -1,0 +1,1 @@
+"""Corpus files in, content words by sentence out."""

@@ -1,0 +1,88 @@
+"""Corpora made of documents: plain text, WikiExtractor's output, MediaWiki dumps and the BNC."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pyarrow as pa
+
+from quantmap.corpus.blocks import END, Block, Parsed
+from quantmap.corpus.prose import parse_prose
+from quantmap.errors import QuantmapError
+
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>\n]{0,500}>")
+# By the start of the C5 tag. An ambiguous one, such as VVB-NN1, names the likelier class first.
+_C5_CLASSES = {"NN": "n", "VV": "v", "AJ": "j", "AV0": "r"}
+
+
+def parse_text(block: Block, proper_nouns: bool) -> Parsed:
+    return parse_prose(block.text().splitlines(), proper_nouns)
+
+
+def parse_wikiextractor(block: Block, proper_nouns: bool) -> Parsed:
+    texts, skipped = [], []
+    lines = block.text().split("\n")
+    for number, line in enumerate(lines):
+        if line.startswith(('{"', '{ "')):
+            try:
+                texts.append(json.loads(line)["text"].encode(errors="replace").decode())
+            except (ValueError, KeyError, AttributeError, RecursionError):
+                skipped.append(number)
+        elif not line.startswith(("<doc ", "</doc>")):
+            texts.append(line)
+    place = block.place_of_line(skipped[0]) if skipped else ""
+    if len(skipped) > 10 + len(lines) // 10:
+        raise QuantmapError(
+            f'{place}: the first of {len(skipped):,} lines that are not JSON with a "text". '
+            "Is this really WikiExtractor's output?"
+        )
+    text = _MARKUP.sub(" ", html.unescape("\n".join(texts)))
+    parsed = parse_prose(text.splitlines(), proper_nouns)
+    return replace(parsed, skipped=len(skipped), first_skipped=place)
+
+
+def parse_mediawiki(block: Block, proper_nouns: bool) -> Parsed:
+    from gensim.corpora.wikicorpus import filter_wiki  # slow to import
+
+    paragraphs = []
+    for page in _elements(block, b"page"):
+        source = page.findtext("revision[last()]/text") or ""
+        is_redirect = page.find("redirect") is not None or source[:9].upper() == "#REDIRECT"
+        if page.findtext("ns", "0") == "0" and not is_redirect:
+            paragraphs += filter_wiki(source).splitlines()
+    return parse_prose(paragraphs, proper_nouns)
+
+
+def parse_bnc(block: Block, proper_nouns: bool) -> Parsed:
+    classes = _C5_CLASSES | ({"NP": "n"} if proper_nouns else {})
+    words, tokens = [], 0
+    for sentence in _elements(block, b"s"):
+        members = [element for element in sentence.iter() if element.tag in ("w", "c")]
+        for member in members:
+            tag = member.get("c5", "")
+            letter = classes.get(tag[:2]) or classes.get(tag[:3])
+            if letter and (lemma := (member.get("hw") or member.text or "").strip()):
+                words.append(f"{lemma}-{letter}")
+        if members:
+            words.append(END)
+            tokens += len(members)
+    return Parsed(pa.array(words, pa.string()).dictionary_encode(), tokens)
+
+
+def _elements(block: Block, name: bytes) -> Iterator[ElementTree.Element]:
+    """Each element is parsed alone, with no DTD, so no entity can be defined or expand."""
+    opening, end = re.compile(rb"<%b(?:\s[^<>]*)?(?<!/)>" % name), f"</{name.decode()}>"
+    position = 0
+    while match := opening.search(block.data, position):
+        position = block.data.find(end.encode(), match.start())
+        if position < 0:
+            raise QuantmapError(f"{block.place(match.start())}: <{name.decode()}> is never closed")
+        try:
+            yield ElementTree.fromstring(block.decode(block.data[match.start() : position]) + end)
+        except ElementTree.ParseError as error:
+            line = block.data.count(b"\n", 0, match.start()) + error.position[0] - 1
+            cause = str(error).partition(":")[0]
+            raise QuantmapError(f"{block.place_of_line(line)}: malformed XML ({cause})") from None

@@ -1,0 +1,102 @@
+"""Running text to content words: sentences from sentencex, then tokens, then the tagger."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import sentencex
+from numba import njit
+
+from quantmap.corpus.blocks import END, Parsed, as_strings, scratch
+from quantmap.corpus.tagger import Cue, Entry, look_up
+
+# The splitter's time grows faster than a paragraph's length, so it gets this much at once.
+PIECE_CHARACTERS = 10_000
+_BOUNDARY = Entry((END,) * len(Cue), Cue.START, is_word=False)
+NEWLINE, APOSTROPHE, HYPHEN, COMMA = b"\n'-,"
+_LETTER = np.array([chr(byte).isalnum() or byte == ord("_") or byte > 127 for byte in range(256)])
+_PAUSE = np.array([chr(byte) in ",.;:!?)" for byte in range(256)])
+
+
+def parse_prose(paragraphs: Iterable[str], proper_nouns: bool) -> Parsed:
+    sentences = (s for paragraph in paragraphs if paragraph for s in _split(paragraph))
+    text = "\n".join(sentences).replace("\u2019", "'").replace("\u00ad", "") + "\n"
+    data = np.frombuffer(text.encode(errors="replace"), np.uint8)
+    letters, offsets = scratch(len(data), np.uint8), scratch(len(data) + 1, np.int32)
+    offsets = offsets[: _tokenise(data, letters, offsets) + 1]
+    tokens = as_strings(letters, offsets).dictionary_encode()
+    if not len(tokens):
+        return Parsed(tokens, 0)
+
+    forms = tokens.dictionary.to_pylist()
+    entries = [look_up(form, proper_nouns) if form else _BOUNDARY for form in forms]
+    readings = pa.array([r for entry in entries for r in entry.readings], pa.string())
+    readings = readings.dictionary_encode()
+    ids = tokens.indices.to_numpy()
+    # Rolling gives the first token the cue of the END that closes the block.
+    cues = np.roll(np.array([entry.cue for entry in entries], np.int8)[ids], 1)
+    words = readings.indices.fill_null(-1).to_numpy()[ids * len(Cue) + cues]
+    total = np.count_nonzero(np.array([entry.is_word for entry in entries])[ids])
+    return Parsed(pa.DictionaryArray.from_arrays(words[words >= 0], readings.dictionary), int(total))
+
+
+def _split(paragraph: str) -> Iterator[str]:
+    start = 0
+    while len(paragraph) - start > PIECE_CHARACTERS:
+        limit = start + PIECE_CHARACTERS
+        *whole, _ = sentencex.segment("en", paragraph[start:limit]) or [""]
+        yield from whole
+        if whole:
+            start += sum(map(len, whole))
+        else:  # no sentence ends here: carry it on to its full stop, to be judged by its length
+            stop = paragraph.find(". ", limit) + 1 or len(paragraph)
+            yield paragraph[start:stop]
+            start = stop
+    yield from sentencex.segment("en", paragraph[start:])
+
+
+@njit(inline="always")
+def _mark_width(data: np.ndarray, position: int) -> int:
+    """The bytes in the punctuation mark or space at `position`; 0 for a letter or digit."""
+    byte = data[position]
+    if byte == 0xC2:  # U+0080 to U+00BF, with the no-break space
+        return 2
+    if byte == 0xE2 or (byte == 0xE3 and data[position + 1] == 0x80):  # dashes, quotes, symbols
+        return 3
+    if byte == 0xF0:  # emoji
+        return 4
+    return 0 if _LETTER[byte] else 1
+
+
+@njit(nogil=True, cache=True)
+def _tokenise(data: np.ndarray, letters: np.ndarray, offsets: np.ndarray) -> int:
+    """Write out words, a comma for each pause, and an empty token after each sentence.
+
+    `data` is UTF-8, with a newline after each sentence. Returns the number of tokens.
+    """
+    tokens = size = position = 0
+    offsets[0] = 0
+    in_sentence = False
+    while position < len(data):
+        width = _mark_width(data, position)
+        if width == 0:
+            while _mark_width(data, position) == 0 or (
+                (data[position] == HYPHEN or data[position] == APOSTROPHE)
+                and _mark_width(data, position + 1) == 0
+            ):
+                letters[size] = data[position]
+                size, position = size + 1, position + 1
+            in_sentence = True
+        else:
+            byte = data[position]
+            position += width
+            if in_sentence and _PAUSE[byte]:
+                letters[size] = COMMA
+                size += 1
+            elif in_sentence and byte == NEWLINE:
+                in_sentence = False
+            else:
+                continue
+        tokens += 1
+        offsets[tokens] = size
+    return tokens

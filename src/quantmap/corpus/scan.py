@@ -1,0 +1,163 @@
+"""Scanning: read a corpus once, and store its content words as ids, sentence by sentence."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, fields
+from itertools import count, groupby
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from quantmap import storage
+from quantmap.corpus.blocks import BLOCK_BYTES, END, Block, Parsed, as_strings, read_blocks
+from quantmap.corpus.formats import FORMATS, CorpusFile
+from quantmap.corpus.vertical import parse_vertical
+from quantmap.errors import QuantmapError
+
+# In content words. Pairs grow with the square of the length, and such "sentences" are lists.
+LONGEST_SENTENCE = 1000
+FREQUENCIES = "frequencies.parquet"
+_MERGE_ROWS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What was read, and what was left out."""
+
+    files: int = 0
+    tokens: int = 0
+    sentences: int = 0
+    content_words: int = 0
+    skipped_lines: int = 0
+    long_sentences: int = 0
+    long_sentence_words: int = 0
+    first_skipped: str = ""
+
+    def __add__(self, other: "Tally") -> "Tally":
+        sums = (getattr(self, f.name) + getattr(other, f.name) for f in fields(self)[:-1])
+        return Tally(*sums, first_skipped=self.first_skipped or other.first_skipped)  # type: ignore[misc]
+
+
+def scan(files: Sequence[CorpusFile], out: Path, proper_nouns: bool = False, cores: int = 1) -> None:
+    """Store the files' sentences in numbered parts under `out`, with word frequencies."""
+    tally, tables, numbers = Tally(files=len(files)), [], count()
+    progress = tqdm(desc="reading", unit=" tokens", unit_scale=True, delay=2, mininterval=2)
+    with storage.writing(out, "scan") as draft, progress:
+        for compiled, group in groupby(files, key=_has_compiled_parser):
+            tasks = (
+                delayed(_scan_part)(blocks, draft.path / f"{next(numbers):06}.npz", proper_nouns)
+                for blocks in _parts(group, cores)
+            )
+            # Compiled parsers release the GIL. The others need processes, which are slow to start.
+            prefer = "threads" if compiled else "processes"
+            parallel = Parallel(cores, prefer=prefer, return_as="generator", batch_size=1)
+            for part_tally, frequencies in parallel(tasks):
+                tally += part_tally
+                progress.update(part_tally.tokens)
+                tables.append(frequencies)
+                if sum(map(len, tables[1:])) > max(_MERGE_ROWS, len(tables[0])):
+                    tables = [sum_frequencies(tables)]
+        if not tally.content_words:
+            raise QuantmapError(
+                f"{files[0].path if files else 'the corpus'}: no content words in "
+                f"{tally.tokens:,} tokens of {len(files)} file(s). "
+                "Is the text empty, untagged, or tagged with another tag set?"
+            )
+        pq.write_table(sum_frequencies(tables), draft.path / FREQUENCIES)
+        draft.facts["tally"] = asdict(tally)
+
+
+def sum_frequencies(tables: Iterable[pa.Table]) -> pa.Table:
+    grouped = pa.concat_tables(tables).group_by("word", use_threads=False)
+    return grouped.aggregate([("frequency", "sum")]).rename_columns({"frequency_sum": "frequency"})
+
+
+def read_tally(folder: Path) -> Tally:
+    return Tally(**storage.read_json(folder / storage.MANIFEST)["tally"])
+
+
+def list_parts(folder: Path) -> list[Path]:
+    names = storage.read_manifest(folder, "scan")["files"]
+    return [folder / name for name in names if name != FREQUENCIES]
+
+
+def read_part(path: Path) -> tuple[pa.StringArray, np.ndarray]:
+    """A part's distinct words, END among them, and its text as indices into those."""
+    with np.load(path) as part:
+        return as_strings(part["letters"], part["offsets"]), part["ids"]
+
+
+def _has_compiled_parser(file: CorpusFile) -> bool:
+    return file.format in FORMATS and FORMATS[file.format].tagged_lines
+
+
+def _parts(files: Iterable[CorpusFile], cores: int) -> Iterator[list[Block]]:
+    """Blocks, with those of small files gathered until they are worth a task."""
+    part, size = [], 0
+    for file in files:
+        for block in read_blocks(file, cores):
+            part.append(block)
+            size += len(block.data)
+            if size > BLOCK_BYTES // 2:
+                yield part
+                part, size = [], 0
+    if part:
+        yield part
+
+
+def _parser(file: CorpusFile) -> Callable[[Block, bool], Parsed]:
+    if _has_compiled_parser(file):
+        return parse_vertical
+    from quantmap.corpus import documents  # loads dictionaries that tagged text has no use for
+
+    return {
+        "text": documents.parse_text,
+        "wikiextractor": documents.parse_wikiextractor,
+        "mediawiki": documents.parse_mediawiki,
+        "bnc": documents.parse_bnc,
+    }[file.format]
+
+
+def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tally, pa.Table]:
+    parsed = [_parser(block.file)(block, proper_nouns) for block in blocks]
+    # One dictionary for the part, in lower case, in which END has the id 0.
+    spellings = [pa.array([END]), *(p.words.dictionary for p in parsed)]
+    merged = pc.replace_substring(pc.utf8_lower(pa.concat_arrays(spellings)), " ", "_")
+    merged = merged.dictionary_encode()
+    words, renumber = merged.dictionary, merged.indices.to_numpy()
+    renumber = renumber.astype(np.min_scalar_type(len(words)))
+    starts = np.cumsum([len(spelling) for spelling in spellings])
+    pieces = [renumber[start:].take(p.words.indices.to_numpy()) for start, p in zip(starts, parsed, strict=False)]
+
+    tally = Tally()
+    for number, (block, result, ids) in enumerate(zip(blocks, parsed, pieces, strict=True)):
+        lengths = np.diff(np.flatnonzero(ids == 0), prepend=-1) - 1
+        long = lengths > LONGEST_SENTENCE
+        if long.any():
+            pieces[number] = ids[np.repeat(~long, lengths + 1)]
+            if block.line == 1 and long.all():
+                raise QuantmapError(
+                    f"{block.place()}: every sentence has over {LONGEST_SENTENCE:,} content "
+                    "words. Are the sentence marks missing?"
+                )
+        tally += Tally(
+            tokens=result.tokens,
+            sentences=int((~long).sum()),
+            content_words=int(lengths[~long].sum()),
+            skipped_lines=result.skipped,
+            long_sentences=int(long.sum()),
+            long_sentence_words=int(lengths[long].sum()),
+            first_skipped=result.first_skipped,
+        )
+
+    ids = np.concatenate(pieces)
+    _, offsets, letters = words.buffers()
+    offsets = np.frombuffer(offsets, np.int32, len(words) + 1)
+    np.savez(path, ids=ids, offsets=offsets, letters=np.frombuffer(letters, np.uint8, offsets[-1]))
+    frequencies = np.bincount(ids, minlength=len(words))
+    frequencies[0] = 0
+    return tally, pa.table({"word": words, "frequency": frequencies}).filter(frequencies > 0)

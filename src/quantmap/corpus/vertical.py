@@ -1,0 +1,188 @@
+"""Tagged corpora with one token a line: ukWaC, PukWaC and CoNLL-U."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from quantmap.corpus.blocks import Block, Parsed, as_strings, scratch
+from quantmap.corpus.formats import FORMATS
+from quantmap.errors import QuantmapError
+from quantmap.simd import WIDTH, copy_bytes, matches
+
+TAB, NEWLINE, RETURN, SPACE = b"\t\n\r "
+HASH, HYPHEN, DOT, ANGLE, AT, UNDERSCORE, LOWER_A, LOWER_Z = b"#-.<@_az"
+_UNKNOWN, _URL, _OPEN, _CLOSE, _OPEN_TEXT, _CLOSE_TEXT = (
+    np.frombuffer(literal, np.uint8)
+    for literal in (b"<unknown>", b"CURRENT URL", b"<s", b"</s", b"<text", b"</text")
+)
+
+
+class Columns(NamedTuple):
+    total: int
+    form: int
+    lemma: int
+    tag: int
+    conllu: bool
+
+
+COLUMNS = {
+    "ukwac": Columns(3, form=0, lemma=2, tag=1, conllu=False),
+    "pukwac": Columns(6, form=0, lemma=1, tag=2, conllu=False),
+    "conllu": Columns(10, form=1, lemma=2, tag=3, conllu=True),
+}
+# Word classes by the start of the tag. TreeTagger keeps `be` (VB*) and `have` (VH*) apart from
+# other verbs (VV*). ADJ and ADV are also the tags of the German WaCky corpus.
+_CLASSES = {"NN": "n", "VV": "v", "JJ": "j", "RB": "r"}
+_CLASSES |= {"NOUN": "n", "VERB": "v", "ADJ": "j", "ADV": "r"}
+_PROPER = {"NP": "n", "NE": "n", "PROP": "n"}
+
+
+def parse_vertical(block: Block, proper_nouns: bool) -> Parsed:
+    size = len(block.data)
+    data = scratch(size + 2 * WIDTH, np.uint8)
+    data[:size], data[size:] = np.frombuffer(block.data, np.uint8), NEWLINE
+    # A line gives at most one word, which with its class is no longer than the line.
+    text, offsets = scratch(len(data), np.uint8), scratch(len(data) // 2, np.int32)
+    columns, tags = COLUMNS[block.file.format], _tag_table(proper_nouns)
+    words, tokens, skipped, first = _scan(data, size, columns, tags, text, offsets)
+    place = block.place(first) if skipped else ""
+    if skipped > 10 + tokens // 10 or (block.line == 1 and skipped > tokens):
+        example = block.data[first : first + 80].partition(b"\n")[0].decode(errors="replace")
+        raise QuantmapError(
+            f"{place}: {example!r} is the first of {skipped:,} malformed lines among "
+            f"{skipped + tokens:,}. {block.file.format} has {FORMATS[block.file.format].layout}, "
+            "between tabs: are the columns swapped, or is the file in another format?"
+        )
+    encoded = as_strings(text, offsets[: words + 1]).dictionary_encode()
+    return Parsed(_decode(encoded, block), tokens, skipped, place)
+
+
+def _decode(words: pa.DictionaryArray, block: Block) -> pa.DictionaryArray:
+    """Decoding the few distinct words outside ASCII costs far less than decoding the block."""
+    foreign = pc.invert(pc.string_is_ascii(words.dictionary))
+    raw = words.dictionary.view(pa.binary()).filter(foreign).to_pylist()
+    decoded = pa.array([block.decode(word) for word in raw], pa.string())
+    dictionary = pc.replace_with_mask(words.dictionary, foreign, decoded)
+    return pa.DictionaryArray.from_arrays(words.indices, dictionary, safe=False)
+
+
+@cache
+def _tag_table(proper_nouns: bool) -> np.ndarray:
+    """Class letters, indexed by a tag's first four bytes: A to Z are 1 to 26, others 31."""
+    table = np.zeros((32,) * 4, np.uint8)
+    for tag, letter in (_CLASSES | (_PROPER if proper_nouns else {})).items():
+        table[tuple(byte - AT for byte in tag.encode())] = ord(letter)
+    return table.ravel()
+
+
+@njit(inline="always")
+def _starts_with(data: np.ndarray, start: int, end: int, prefix: np.ndarray) -> bool:
+    if end - start < len(prefix):
+        return False
+    matched = 0
+    while matched < len(prefix) and data[start + matched] == prefix[matched]:
+        matched += 1
+    return matched == len(prefix)
+
+
+@njit(inline="always")
+def _is_element(data: np.ndarray, start: int, end: int, name: np.ndarray) -> bool:
+    return _starts_with(data, start, end, name) and data[start + len(name)] < LOWER_A
+
+
+@njit(nogil=True, cache=True)
+def _scan(
+    data: np.ndarray,
+    length: int,
+    columns: Columns,
+    tags: np.ndarray,
+    text: np.ndarray,
+    offsets: np.ndarray,
+) -> tuple[int, int, int, int]:
+    """Write each content word to `text`, and an empty one after each sentence.
+
+    `data` is padded with newlines past `length`. Returns the numbers of words, tokens and
+    malformed lines, and the offset of the first malformed line.
+    """
+    edges = np.zeros(17, np.int64)  # field k lies between edges[k] and edges[k + 1]
+    words = size = tokens = tokens_before = skipped = first_skipped = position = 0
+    offsets[0] = 0
+    while position < length:
+        start, tabs, newlines = position, 0, 0
+        while not newlines:
+            newlines = matches(data, position, NEWLINE)
+            found = matches(data, position, TAB) & (newlines ^ (newlines - 1))
+            while found:
+                edges[(tabs & 15) + 1] = position + trailing_zeros(found)
+                tabs, found = tabs + 1, found & (found - 1)
+            position += trailing_zeros(newlines | 1 << WIDTH)
+        end = position
+        position += 1
+        while end > start and (data[end - 1] == RETURN or data[end - 1] == SPACE):
+            end -= 1
+        edges[0], edges[(tabs & 15) + 1] = start - 1, end
+
+        if columns.conllu and data[start] == HASH:
+            continue
+        well_formed = tabs + 1 == columns.total
+        if well_formed:
+            tag_start, tag_end = edges[columns.tag] + 1, edges[columns.tag + 1]
+            # A lower-case "tag" is a word, so the columns are out of order.
+            well_formed = tag_end > tag_start and not LOWER_A <= data[tag_start] <= LOWER_Z
+        if not well_formed:
+            if end == start:
+                closes = columns.conllu
+            elif tabs == 0 and data[start] == ANGLE:
+                closes = (
+                    _is_element(data, start, end, _OPEN)
+                    or _is_element(data, start, end, _CLOSE)
+                    or _is_element(data, start, end, _OPEN_TEXT)
+                    or _is_element(data, start, end, _CLOSE_TEXT)
+                )
+            else:
+                closes = _starts_with(data, start, end, _URL)
+                if not closes:
+                    first_skipped = first_skipped if skipped else start
+                    skipped += 1
+            if closes and tokens > tokens_before:
+                words, tokens_before = words + 1, tokens
+                offsets[words] = size
+            continue
+        if columns.conllu:
+            derived = False  # a multiword range (1-2) or an empty node (8.1)
+            for i in range(start, edges[1]):
+                derived |= data[i] == HYPHEN or data[i] == DOT
+            if derived:
+                continue
+
+        tokens += 1
+        code = 0
+        for i in range(4):
+            code = code << 5 | min((data[np.uint64(tag_start + i)] - AT) & 255, 31)
+        letter = tags[code]
+        if not letter:
+            continue
+        first, last = edges[columns.lemma] + 1, edges[columns.lemma + 1]
+        if (
+            last == first
+            or (last == first + 1 and data[first] == UNDERSCORE)
+            or _starts_with(data, first, last, _UNKNOWN)
+        ):
+            first, last = edges[columns.form] + 1, edges[columns.form + 1]
+        if last == first or (data[first] == AT and data[last - 1] == AT):  # @card@, @ord@
+            continue
+        for i in range(first, last, WIDTH):
+            copy_bytes(data, i, text, size + i - first)
+        size += last - first
+        text[size], text[size + 1] = HYPHEN, letter
+        words, size = words + 1, size + 2
+        offsets[words] = size
+    if tokens > tokens_before:
+        words += 1
+        offsets[words] = size
+    return words, tokens, skipped, first_skipped

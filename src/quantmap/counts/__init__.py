@@ -1,0 +1,1 @@
+"""Which content words occur together, and how often."""

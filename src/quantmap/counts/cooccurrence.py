@@ -1,0 +1,174 @@
+"""Counting pairs in scanned text, exactly.
+
+A cell is the sum over sentences of n(target) * n(context), with no token paired with itself.
+Cells are dense and 16 bits wide, for speed. One that wraps round carries into a 64-bit matrix,
+whose pages take no memory until then. Threads own separate rows, so they need no locks.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from joblib import Parallel, delayed
+from numba import njit
+from tqdm import tqdm
+
+from quantmap import storage
+from quantmap.corpus.blocks import END, scratch
+from quantmap.corpus.scan import LONGEST_SENTENCE, Tally, list_parts, read_part, read_tally
+from quantmap.counts.vocabulary import Vocabulary
+from quantmap.simd import prefetch
+
+# More targets than fit in this many cells (660 MB) are counted in several passes.
+MOST_CELLS = 330_000_000
+ROWS_PER_FILE = 1000
+PARTS_PER_BATCH = 16
+AHEAD = 6  # spans whose text is fetched early
+# Ids are places in this list: END, any other word, then the vocabulary with its contexts first.
+FIRST_WORD = 2
+unsigned = np.uint64  # such an index spares numba its check for negative ones
+
+
+class Cells(NamedTuple):
+    """A count is low + (high << 16)."""
+
+    low: np.ndarray
+    high: np.ndarray
+    carried: np.ndarray  # the rows where `high` may not be 0
+
+
+def count_pairs(
+    scans: Sequence[Path], vocabulary: Vocabulary, out: Path, window: int | str, cores: int = 1
+) -> None:
+    """Merge the scans into one stored matrix."""
+    tally = sum(map(read_tally, scans), Tally())
+    parts = [part for scan in scans for part in list_parts(scan)]
+    targets, contexts = len(vocabulary.words("target")), len(vocabulary.words("context"))
+    rows_per_pass = MOST_CELLS // contexts // ROWS_PER_FILE * ROWS_PER_FILE
+    reach = LONGEST_SENTENCE if isinstance(window, str) else min(window, LONGEST_SENTENCE)
+    known = pa.concat_arrays([pa.array([END, None]), vocabulary.table["word"].combine_chunks()])
+    target_ids = FIRST_WORD + np.flatnonzero(vocabulary.table["target"])
+
+    parallel = Parallel(cores, prefer="threads")
+    with storage.writing(out, "counts") as draft, parallel:
+        for first in range(0, targets, rows_per_pass):
+            members = target_ids[first : first + rows_per_pass]
+            shape, own = (len(members), contexts), members - FIRST_WORD
+            cells = Cells(
+                np.zeros(shape, np.uint16), np.zeros(shape, np.int64), np.zeros(shape[0], bool)
+            )
+            shares = np.full((cores, len(known)), -1, np.int32)
+            shares[np.arange(len(members)) % cores, members] = np.arange(len(members))
+            for batch in _batches(parts):
+                ids = np.concatenate(parallel(delayed(_read_ids)(part, known) for part in batch))
+                parallel(delayed(_add)(ids, rows, reach, own, cells) for rows in shares)
+            parallel(
+                delayed(_save_rows)(
+                    draft.path / f"rows-{first + row:09}.npz",
+                    *(array[row : row + ROWS_PER_FILE] for array in cells),
+                )
+                for row in range(0, len(members), ROWS_PER_FILE)
+            )
+        vocabulary.save(draft.path)
+        draft.facts.update(targets=targets, contexts=contexts, window=window, tally=asdict(tally))
+
+
+def _batches(parts: list[Path]) -> Iterator[list[Path]]:
+    for start in tqdm(range(0, len(parts), PARTS_PER_BATCH), "counting", delay=2, mininterval=2):
+        yield parts[start : start + PARTS_PER_BATCH]
+
+
+def _read_ids(part: Path, known: pa.StringArray) -> np.ndarray:
+    words, ids = read_part(part)
+    return np.asarray(pc.index_in(words, known).fill_null(1)).take(ids)
+
+
+def _add(ids: np.ndarray, row_of: np.ndarray, reach: int, own: np.ndarray, cells: Cells) -> None:
+    """Count the pairs in `ids` whose target has a row in `row_of`."""
+    _add_spans(*_sort_spans(ids, row_of, reach, *cells.low.shape), own, *cells)
+
+
+@njit(nogil=True, cache=True)
+def _sort_spans(
+    ids: np.ndarray, row_of: np.ndarray, reach: int, rows: int, contexts: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Sort occurrences by target, so that each row is in the cache for all of its own.
+
+    Returns the text with only its contexts, as columns; each occurrence's span of those, as
+    start << 32 | stop; and where each row's spans end.
+    """
+    ends = np.zeros(rows + 1, np.int64)
+    for word in ids:
+        ends[unsigned(row_of[unsigned(word)] + 1)] += 1
+    ends[0] = 0
+    ends = np.cumsum(ends)
+    columns, spans = np.empty(len(ids), np.uint16), np.empty(ends[rows] + AHEAD, np.int64)
+    before = np.empty(LONGEST_SENTENCE + 1, np.int64)  # contexts before each word of a sentence
+    start = size = 0
+    for stop in range(len(ids)):
+        before[unsigned(stop - start)] = size
+        columns[unsigned(size)] = ids[stop] - FIRST_WORD
+        size += unsigned(ids[stop] - FIRST_WORD) < unsigned(contexts)
+        if ids[stop] == 0:
+            for i in range(stop - start):
+                row = row_of[unsigned(ids[unsigned(start + i)])]
+                if row >= 0:
+                    first, last = max(0, i - reach), min(stop - start, i + reach + 1)
+                    spans[unsigned(ends[row])] = before[first] << 32 | before[unsigned(last)]
+                    ends[row] += 1
+            start = stop + 1
+    return columns, spans, ends
+
+
+@njit(nogil=True, cache=True)
+def _add_spans(
+    columns: np.ndarray,
+    spans: np.ndarray,
+    ends: np.ndarray,
+    own: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+    carried: np.ndarray,
+) -> None:
+    for row in range(len(low)):
+        cells, first = low[row], ends[row - 1] if row else 0
+        for span in range(first, ends[row]):
+            prefetch(columns, spans[unsigned(span + AHEAD)] >> 32)
+            for i in range(spans[unsigned(span)] >> 32, spans[unsigned(span)] & 0xFFFFFFFF):
+                column = columns[unsigned(i)]
+                cells[column] = value = np.uint16(cells[column] + 1)
+                if value == 0:
+                    high[row, column] += 1
+                    carried[row] = True
+        # Take back each token's pair with itself.
+        if ends[row] > first and own[row] < len(cells):
+            left = cells[own[row]] - (ends[row] - first)
+            cells[own[row]] = left & 0xFFFF
+            if left < 0:
+                high[row, own[row]] += left >> 16
+
+
+def _save_rows(path: Path, low: np.ndarray, high: np.ndarray, carried: np.ndarray) -> None:
+    cells = low + (high << 16) if carried.any() else low
+    data, indices = scratch(cells.size + 1, cells.dtype.type), scratch(cells.size + 1, np.uint16)
+    indptr = _compress(cells, data, indices)
+    data, indices = data[: indptr[-1]], indices[: indptr[-1]]
+    data = data.astype(np.min_scalar_type(data.max(initial=0)))
+    np.savez(path, data=data, indices=indices, indptr=indptr)
+
+
+@njit(nogil=True, cache=True)
+def _compress(cells: np.ndarray, data: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """Write dense rows to CSR's `data` and `indices`, and return its `indptr`."""
+    indptr = np.zeros(len(cells) + 1, np.int32)
+    size = unsigned(0)
+    for row in range(len(cells)):
+        for column in range(cells.shape[1]):
+            data[size], indices[size] = cells[row, column], column
+            size += unsigned(cells[row, column] != 0)
+        indptr[row + 1] = size
+    return indptr

@@ -1,0 +1,56 @@
+"""English morphology, from LemmInflect's dictionary and the Brill lexicon in TextBlob."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+import lemminflect
+from lemminflect import config
+from lemminflect.codecs.LemmaLUCodec import LemmaLUCodec
+from lemminflect.codecs.OverridesCodec import OverridesCodec
+
+Lemmas = Mapping[str, tuple[str, ...]]
+SHORTEST_PART = 3
+
+
+@cache
+def usual_tags() -> dict[str, str]:
+    """Each word form's most frequent Penn tag."""
+    # Read as data: importing TextBlob loads all of NLTK, which takes seconds.
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    rows = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
+    return {row[0]: row[1] for row in rows if len(row) > 1 and row[0] != ";;;"}
+
+
+@cache
+def _dictionary() -> dict[str, Lemmas]:
+    # The tables behind `getAllLemmas`, which deep-copies every answer and is 100 times slower.
+    table = dict(LemmaLUCodec.load(config.lemma_lu_fn))
+    for word, overrides in OverridesCodec.load(config.lemma_overrides_fn).items():
+        table[word] = table.get(word, {}) | overrides
+    return table
+
+
+def lemmas(word: str) -> Lemmas:
+    """The dictionary's lemmas of a lower-case word, by universal tag. Empty if it is unknown."""
+    return _dictionary().get(word, {})
+
+
+def singulars(noun: str) -> tuple[str, ...]:
+    """What `noun` may be the plural of, the likeliest first; or itself."""
+    if known := lemmas(noun).get("NOUN"):
+        # `leaves` is more likely a form of `leaf` than of `leave`, which is usually a verb.
+        return tuple(sorted(known, key=lambda lemma: usual_tags().get(lemma, "NN")[0] != "N"))
+    if noun.endswith("s") and noun.isascii():
+        return tuple(lemminflect.getAllLemmasOOV(noun, "NOUN")["NOUN"])
+    return (noun,)
+
+
+def compound_head(word: str) -> str | None:
+    """`jay` for `bluejay`: the longest final noun that follows a noun or an adjective."""
+    for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
+        modifier, head = word[:cut], word[cut:]
+        if "NOUN" in lemmas(head) and lemmas(modifier).keys() & {"NOUN", "ADJ"}:
+            return head
+    return None

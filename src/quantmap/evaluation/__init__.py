@@ -1,0 +1,1 @@
+"""Scoring methods on concepts that they have not seen."""

@@ -1,0 +1,1 @@
+"""Learning to map word vectors to how many of a concept have a feature."""

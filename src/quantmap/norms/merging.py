@@ -1,0 +1,57 @@
+"""Aligning the names of several sets of norms, and merging them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from quantmap.errors import QuantmapError
+from quantmap.names import normalise
+from quantmap.norms.norms import Norms, Remark
+from quantmap.scale import QUANTIFIERS
+from quantmap.sheets import read_sheet
+
+DEFAULT_ALIGNMENT = Path(__file__).parents[1] / "data" / "alignment.tsv"
+PAIR = ["concept", "feature"]
+
+
+def align(sets: Mapping[str, Norms], alignment: Path = DEFAULT_ALIGNMENT) -> dict[str, Norms]:
+    """Rename `from` to `to` in each set that lacks `to`, provided that another set has it."""
+    sheet = read_sheet(alignment)
+    found = sheet.find_header(["kind"], ["from"], ["to"])
+    if not found:
+        raise QuantmapError(f"{alignment}: an alignment has the columns kind, from and to")
+    aligned = dict(sets)
+    for row in found[2]:
+        kind, old, new = (normalise(row.cell(column)) for column in found[1])
+        if kind not in PAIR or not old or not new:
+            raise sheet.error(row, "expected concept or feature, then the old and new names")
+        names = {name: set(norms.pairs[kind]) for name, norms in aligned.items()}
+        if not any(new in known for known in names.values()):
+            continue
+        for name, norms in aligned.items():
+            if old in names[name] and new not in names[name]:
+                remark = Remark(name, f"{kind}s renamed by the alignment", old, "", new)
+                pairs = norms.pairs.replace({kind: {old: new}})
+                aligned[name] = replace(norms, pairs=pairs, remarks=(*norms.remarks, remark))
+    return aligned
+
+
+def merge(sets: Mapping[str, Norms]) -> Norms:
+    """Every pair once. Where sets share a pair, the one listed first wins."""
+    pairs = pd.concat([norms.pairs.assign(source=name) for name, norms in sets.items()])
+    repeated = pairs.duplicated(PAIR).to_numpy()
+    kept = pairs[~repeated].drop(columns="source")
+    remarks = [remark for norms in sets.values() for remark in norms.remarks]
+    for lost in pairs[repeated].merge(kept, on=PAIR, suffixes=("", "_kept")).itertuples():
+        how = "alike" if lost.quantifier == lost.quantifier_kept else "differently; that one wins"
+        detail = f"{QUANTIFIERS[lost.quantifier_kept]} over {QUANTIFIERS[lost.quantifier]}"
+        what = f"pairs that an earlier set labels {how}"
+        remarks.append(Remark(lost.source, what, lost.concept, lost.feature, detail))
+    return Norms(
+        kept.sort_values(PAIR, ignore_index=True),
+        next(iter(sets.values())).weights,
+        tuple(remarks),
+        any(norms.model_labelled for norms in sets.values()),
+    )

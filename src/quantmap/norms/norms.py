@@ -1,0 +1,118 @@
+"""Norms, which know the pairs that are annotated from those that are merely missing."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from quantmap import storage
+from quantmap.scale import QUANTIFIERS, Weights
+
+
+class Remark(NamedTuple):
+    """Something that reading or merging dropped, changed or had to decide."""
+
+    source: str
+    what: str
+    concept: str
+    feature: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Norms:
+    """`pairs` has a row for each annotated pair, and these columns:
+
+    concept, feature   normalised names
+    quantifier         an index into QUANTIFIERS
+    share              between 0 and 1
+    labels             each annotator's label, between spaces; empty with a single annotator
+    exhaustive         whether its set asks about most pairs, and not just about relevant ones
+    """
+
+    pairs: pd.DataFrame
+    weights: Weights = field(default_factory=Weights)
+    remarks: tuple[Remark, ...] = ()
+    model_labelled: bool = False
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @cached_property
+    def concepts(self) -> list[str]:
+        return sorted(self.pairs["concept"].unique())
+
+    @cached_property
+    def features(self) -> list[str]:
+        return sorted(self.pairs["feature"].unique())
+
+    @property
+    def shares(self) -> np.ndarray:
+        return np.asarray(self.pairs["share"])
+
+    @property
+    def quantifiers(self) -> np.ndarray:
+        return np.asarray(self.pairs["quantifier"])
+
+    def where(self, kept: np.ndarray) -> "Norms":
+        return replace(self, pairs=self.pairs[kept].reset_index(drop=True))
+
+    def about(self, concepts: Collection[str]) -> "Norms":
+        return self.where(self.pairs["concept"].isin(concepts).to_numpy())
+
+    def cells(self, concepts: Sequence[str], features: Sequence[str]) -> tuple[np.ndarray, ...]:
+        """Each pair's row among `concepts` and column among `features`; -1 where it has none."""
+        rows = pd.Index(concepts).get_indexer(self.pairs["concept"])
+        return rows, pd.Index(features).get_indexer(self.pairs["feature"])
+
+    def matrix(
+        self, concepts: Sequence[str], features: Sequence[str], missing: float = 0.0
+    ) -> np.ndarray:
+        """Shares, concepts x features."""
+        rows, columns = self.cells(concepts, features)
+        inside = (rows >= 0) & (columns >= 0)
+        matrix = np.full((len(concepts), len(features)), missing)
+        matrix[rows[inside], columns[inside]] = self.shares[inside]
+        return matrix
+
+    def annotator_shares(self) -> pd.DataFrame:
+        """A column for each annotator, with NaN for no label. Rows with a KIND label are all NaN."""
+        labels = self.pairs["labels"].str.split(expand=True)
+        weights = dict(zip(QUANTIFIERS, self.weights.array(), strict=True))
+        shares = labels.map(lambda label: weights.get(label, np.nan)).astype(float)
+        shares[(labels == "kind").any(axis=1)] = np.nan
+        return shares
+
+    def table(self) -> pd.DataFrame:
+        named = self.pairs.assign(quantifier=np.array(QUANTIFIERS)[self.quantifiers])
+        return named[["concept", "feature", "quantifier", "share"]]
+
+    def notes(self) -> list[str]:
+        """The remarks in a few lines: how many of each kind, with the first as an example."""
+        kinds: dict[tuple[str, str], list[Remark]] = {}
+        for remark in self.remarks:
+            kinds.setdefault((remark.source, remark.what), []).append(remark)
+        return [
+            f"{source}: {len(same):,} {what} "
+            f"(first: {' '.join(filter(None, (same[0].concept, same[0].feature)))})"
+            for (source, what), same in kinds.items()
+        ]
+
+    def write(self, folder: Path, name: str) -> None:
+        self.pairs.to_parquet(folder / f"{name}.parquet")
+        facts = {"weights": self.weights.model_dump(), "model_labelled": self.model_labelled}
+        storage.write_json(folder / f"{name}.json", facts | {"remarks": self.remarks})
+
+    @classmethod
+    def read(cls, folder: Path, name: str) -> "Norms":
+        facts = storage.read_json(folder / f"{name}.json")
+        return cls(
+            pd.read_parquet(folder / f"{name}.parquet"),
+            Weights(**facts["weights"]),
+            tuple(Remark(*remark) for remark in facts["remarks"]),
+            facts["model_labelled"],
+        )

@@ -1,0 +1,1 @@
+"""Word vectors: built from counts, trained, or read from a file."""

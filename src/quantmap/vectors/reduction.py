@@ -1,0 +1,45 @@
+"""From stored counts to a space. U and Σ are stored apart, so the exponent is free to change."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from pydantic import Field, PositiveInt
+
+from quantmap import storage
+from quantmap.counts.matrix import Counts
+from quantmap.settings import Settings
+from quantmap.vectors.ppmi import Weighting, ppmi
+from quantmap.vectors.space import Space
+from quantmap.vectors.svd import truncated_svd
+
+
+class Reduction(Settings):
+    dimensions: PositiveInt = 300
+    exponent: float = Field(1.0, ge=0, le=2)  # vectors are U·Σ^exponent
+
+
+@dataclass(frozen=True)
+class Factors:
+    left: Space
+    singular_values: np.ndarray
+
+    @classmethod
+    def of(cls, counts: Counts, weighting: Weighting, dimensions: int) -> "Factors":
+        left, values = truncated_svd(ppmi(counts.row_blocks, weighting), dimensions)
+        words = counts.vocabulary.words("target").to_pylist()
+        return cls(Space(words, left, counts.vocabulary.target_frequencies()), values)
+
+    def space(self, exponent: float) -> Space:
+        scale = (self.singular_values**exponent).astype(np.float32)
+        return replace(self.left, vectors=self.left.vectors * scale)
+
+    def save(self, folder: Path) -> None:
+        with storage.writing(folder, "svd") as draft:
+            self.left.write(draft.path)
+            np.save(draft.path / "singular-values.npy", self.singular_values)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Factors":
+        storage.read_manifest(folder, "svd")
+        return cls(Space.read(folder), np.load(folder / "singular-values.npy"))

@@ -1,0 +1,74 @@
+"""Truncated SVD through the Gram matrix, whose cost does not grow as the counts fill in."""
+
+import numpy as np
+from scipy import linalg
+from scipy.linalg.blas import ssyrk
+from threadpoolctl import threadpool_limits
+
+from quantmap.errors import QuantmapError
+from quantmap.vectors.ppmi import RowBlocks
+
+BLOCK = 48
+# Of each eigenvalue. Singular values then err by about the square of this.
+RESIDUAL = 2e-3
+# The float32 Gram matrix cannot tell a singular value this far below the largest from 0.
+RANK_TOLERANCE = 1e-4
+
+
+# More BLAS threads round differently, and results must not depend on the machine's cores.
+@threadpool_limits.wrap(limits=1)
+def truncated_svd(matrix: RowBlocks, dimensions: int) -> tuple[np.ndarray, np.ndarray]:
+    """U (rows, k) and the k largest singular values; k is `dimensions`, or the rank if lower."""
+    right = _top_eigenvectors(_gram(matrix), dimensions)
+    projected = np.vstack([block.astype(np.float32).toarray() @ right for block in matrix()])
+    # A last Rayleigh-Ritz step in float64 undoes most of the Gram matrix's rounding.
+    projected, right = projected.astype(np.float64), right.astype(np.float64)
+    values, rotation = linalg.eigh(projected.T @ projected, right.T @ right)
+    if values[-1] <= 0:
+        raise QuantmapError("no pair of words has a positive PMI, so there is nothing to reduce")
+    kept = np.flatnonzero(values > values[-1] * RANK_TOLERANCE**2)[::-1]
+    singular_values = np.sqrt(values[kept])
+    left = projected @ (rotation[:, kept] / singular_values)
+    left *= np.sign(left[np.abs(left).argmax(axis=0), np.arange(len(kept))])
+    return left.astype(np.float32), singular_values
+
+
+def _gram(matrix: RowBlocks) -> np.ndarray:
+    gram = None
+    for block in matrix():
+        rows = block.astype(np.float32).toarray()
+        gram = ssyrk(1.0, rows.T, beta=float(gram is not None), c=gram, overwrite_c=True)
+    assert gram is not None
+    for start in range(0, len(gram), 256):  # mirror the upper triangle in place
+        gram[start:, start : start + 256] += np.tril(gram[start : start + 256, start:].T, -1)
+    return gram
+
+
+def _top_eigenvectors(gram: np.ndarray, wanted: int) -> np.ndarray:
+    """Block Lanczos with full reorthogonalisation (Golub & Underwood 1977)."""
+    size = len(gram)
+    wanted = min(wanted, size)
+    most = min(size - BLOCK, 8 * wanted + 30 * BLOCK) // BLOCK * BLOCK
+    check = 3 * wanted + 4 * BLOCK
+    if check < most // 2:
+        basis = np.empty((most + BLOCK, size), np.float32)
+        basis[:BLOCK] = _orthonormal(np.random.default_rng(0).normal(size=(BLOCK, size)))
+        projected = np.zeros((most, most), np.float32)
+        for end in range(BLOCK, most + 1, BLOCK):
+            known, image = basis[:end], basis[end - BLOCK : end] @ gram
+            projected[end - BLOCK : end, :end] = overlap = image @ known.T
+            image -= overlap @ known
+            fresh = _orthonormal(image)
+            basis[end : end + BLOCK] = _orthonormal(fresh - (fresh @ known.T) @ known)
+            if end >= check:
+                values, vectors = linalg.eigh(projected[:end, :end], driver="evd")
+                values, vectors = values[-wanted:], vectors[:, -wanted:]
+                residuals = np.linalg.norm(vectors[-BLOCK:].T @ image, axis=1)
+                if (residuals <= RESIDUAL * values + 1e-7 * values[-1]).all():
+                    return np.asarray(known.T @ vectors)
+                check = end + end // 6
+    return np.asarray(linalg.eigh(gram, subset_by_index=(size - wanted, size - 1))[1])
+
+
+def _orthonormal(rows: np.ndarray) -> np.ndarray:
+    return np.asarray(linalg.qr(rows.T, mode="economic", check_finite=False)[0].T)
