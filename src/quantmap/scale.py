@@ -10,6 +10,7 @@ from quantmap.settings import Settings
 
 QUANTIFIERS = ("no", "few", "some", "most", "all")
 NO, FEW, SOME, MOST, ALL = range(5)
+PROBABILITIES = [f"p_{quantifier}" for quantifier in QUANTIFIERS]  # as columns of a table
 
 
 class Weights(Settings):

@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from quantmap import storage
 from quantmap.errors import QuantmapError
 from quantmap.names import normalise
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_BYTES = 500 << 20
+MOST_BYTES = 200 << 20
+XLSX_ROWS = 1 << 20
+MODEL_LABELLED_MARK = "# Model-labelled"  # as the first line, marks every label in the file
 HEADER_WITHIN = 30  # rows
 CONCEPT = ("concept", "concepts", "exemplar", "word", "noun", "item")
 FEATURE = ("feature", "features", "property", "predicate", "attribute")
@@ -36,6 +39,7 @@ class Sheet:
 
     path: Path
     rows: list[Row]
+    model_labelled: bool
 
     def error(self, row: Row, message: str) -> QuantmapError:
         return QuantmapError(f"{self.path}, line {row.line}: {message}")
@@ -72,7 +76,9 @@ def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
     if not rows:
         raise QuantmapError(f"{path} has no rows")
     margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
-    return Sheet(path, [Row(row.line, row.cells[margin:]) for row in rows])
+    opening = "".join(records[0][1]).lower()
+    rows = [Row(row.line, row.cells[margin:]) for row in rows]
+    return Sheet(path, rows, opening.startswith(MODEL_LABELLED_MARK.lower()))
 
 
 def _delimited(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
@@ -155,16 +161,31 @@ def read_pairs(path: Path, encoding: str = "utf-8") -> list[tuple[str, str]]:
     return pairs
 
 
-def as_tsv(table: "pd.DataFrame", header: bool = True) -> str:
-    """TSV in which no text is a formula. `read_sheet` takes the added apostrophe off again."""
+def as_tsv(table: "pd.DataFrame", separator: str = "\t") -> str:
+    options = {"index": False, "float_format": "%.6g", "lineterminator": "\n"}
+    return str(_inert(table).to_csv(sep=separator, **options))
+
+
+def write_table(table: "pd.DataFrame", path: Path) -> None:
+    """In the format that the file's name says: TSV, unless it is CSV, xlsx or Parquet."""
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx" and len(table) >= XLSX_ROWS:
+        raise QuantmapError(f"{len(table):,} rows do not fit in xlsx; write TSV or Parquet")
+    with storage.writing_file(path) as draft:
+        if suffix == ".parquet":
+            table.to_parquet(draft, index=False)
+        elif suffix == ".xlsx":
+            _inert(table).to_excel(draft, index=False, engine="openpyxl")
+        else:
+            draft.write_text(as_tsv(table, "," if suffix == ".csv" else "\t"), encoding="utf-8")
+
+
+def _inert(table: "pd.DataFrame") -> "pd.DataFrame":
+    """With no text that a spreadsheet would run. `read_sheet` takes the apostrophe off again."""
 
     def as_text(value: Any) -> Any:
         return re.sub(f"^{_FORMULA}", "'", value) if isinstance(value, str) else value
 
     texts = table.select_dtypes(exclude=["number", "bool"])
-    table = table.assign(**{name: texts[name].map(as_text) for name in texts})
-    return str(
-        table.rename(columns=as_text).to_csv(
-            sep="\t", index=False, header=header, float_format="%.6g", lineterminator="\n"
-        )
-    )
+    safe = {name: texts[name].map({v: as_text(v) for v in texts[name].unique()}) for name in texts}
+    return table.assign(**safe).rename(columns=as_text)

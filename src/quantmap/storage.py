@@ -3,7 +3,6 @@
 import json
 import shutil
 import uuid
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -45,6 +44,18 @@ def writing(folder: Path, kind: str) -> Iterator[Draft]:
         draft.path.rename(folder)
     finally:
         shutil.rmtree(draft.path, ignore_errors=True)
+
+
+@contextmanager
+def writing_file(path: Path) -> Iterator[Path]:
+    """A hidden sibling of `path` to write to, which takes its place only if all goes well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex[:8]}.{path.name}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def check_replaceable(folder: Path, kind: str) -> None:

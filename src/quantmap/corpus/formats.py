@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,6 +78,12 @@ def find_files(paths: Iterable[Path], format: str, encoding: str | None = None) 
         raise QuantmapError(f"unknown encoding {encoding!r}; try utf-8 or latin-1") from None
     name = codecs.lookup(encoding).name
     return [CorpusFile(file, format, name) for path in paths for file in _walk(path)]
+
+
+def check_distinct(files: Iterable[CorpusFile]) -> None:
+    for path, times in Counter(file.path.resolve() for file in files).items():
+        if times > 1:
+            raise QuantmapError(f"{path} is named {times} times, and would be counted as often")
 
 
 def _walk(path: Path) -> list[Path]:

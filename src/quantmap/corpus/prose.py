@@ -37,7 +37,9 @@ def parse_prose(paragraphs: Iterable[str], proper_nouns: bool) -> Parsed:
     cues = np.roll(np.array([entry.cue for entry in entries], np.int8)[ids], 1)
     words = readings.indices.fill_null(-1).to_numpy()[ids * len(Cue) + cues]
     total = np.count_nonzero(np.array([entry.is_word for entry in entries])[ids])
-    return Parsed(pa.DictionaryArray.from_arrays(words[words >= 0], readings.dictionary), int(total))
+    return Parsed(
+        pa.DictionaryArray.from_arrays(words[words >= 0], readings.dictionary), int(total)
+    )
 
 
 def _split(paragraph: str) -> Iterator[str]:

@@ -34,15 +34,25 @@ class Tally:
     content_words: int = 0
     skipped_lines: int = 0
     long_sentences: int = 0
-    long_sentence_words: int = 0
     first_skipped: str = ""
 
     def __add__(self, other: "Tally") -> "Tally":
         sums = (getattr(self, f.name) + getattr(other, f.name) for f in fields(self)[:-1])
         return Tally(*sums, first_skipped=self.first_skipped or other.first_skipped)  # type: ignore[misc]
 
+    def summary(self) -> list[str]:
+        skipped = f"{self.skipped_lines:,} malformed lines skipped"
+        return [
+            f"{self.tokens:,} tokens in {self.files:,} file{'s' * (self.files != 1)}",
+            f"{self.sentences:,} sentences, with {self.content_words:,} content words",
+            skipped + (f" (first: {self.first_skipped})" if self.skipped_lines else ""),
+            f"{self.long_sentences:,} sentences of over {LONGEST_SENTENCE:,} content words left out",
+        ]
 
-def scan(files: Sequence[CorpusFile], out: Path, proper_nouns: bool = False, cores: int = 1) -> None:
+
+def scan(
+    files: Sequence[CorpusFile], out: Path, proper_nouns: bool = False, cores: int = 1
+) -> None:
     """Store the files' sentences in numbered parts under `out`, with word frequencies."""
     tally, tables, numbers = Tally(files=len(files)), [], count()
     progress = tqdm(desc="reading", unit=" tokens", unit_scale=True, delay=2, mininterval=2)
@@ -131,7 +141,10 @@ def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tal
     words, renumber = merged.dictionary, merged.indices.to_numpy()
     renumber = renumber.astype(np.min_scalar_type(len(words)))
     starts = np.cumsum([len(spelling) for spelling in spellings])
-    pieces = [renumber[start:].take(p.words.indices.to_numpy()) for start, p in zip(starts, parsed, strict=False)]
+    pieces = [
+        renumber[start:].take(p.words.indices.to_numpy())
+        for start, p in zip(starts, parsed, strict=False)
+    ]
 
     tally = Tally()
     for number, (block, result, ids) in enumerate(zip(blocks, parsed, pieces, strict=True)):
@@ -150,7 +163,6 @@ def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tal
             content_words=int(lengths[~long].sum()),
             skipped_lines=result.skipped,
             long_sentences=int(long.sum()),
-            long_sentence_words=int(lengths[long].sum()),
             first_skipped=result.first_skipped,
         )
 

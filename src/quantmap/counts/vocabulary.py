@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from quantmap.corpus.scan import FREQUENCIES, sum_frequencies
+from quantmap.lookup import candidates, match
 
 FILE = "vocabulary.parquet"
 
@@ -27,6 +28,17 @@ class Vocabulary:
     def target_frequencies(self) -> np.ndarray:
         return np.asarray(self.table.filter(self.table["target"])["frequency"])
 
+    def summary(self, concepts: Sequence[str]) -> list[str]:
+        targets = {word: row for row, word in enumerate(self.words("target").to_pylist())}
+        lines = [f"{len(targets):,} targets x {len(self.words('context')):,} contexts"]
+        if concepts:
+            missing = [name for name in concepts if match(name, targets, None, 0).row is None]
+            first = f" (missing: {', '.join(missing[:10])})" if missing else ""
+            lines.append(
+                f"{len(concepts) - len(missing):,} of {len(concepts):,} concepts found{first}"
+            )
+        return lines
+
     def save(self, folder: Path) -> None:
         pq.write_table(self.table, folder / FILE)
 
@@ -36,14 +48,15 @@ class Vocabulary:
 
 
 def choose_vocabulary(
-    scans: Sequence[Path], targets: int, contexts: int, wanted: Iterable[str] = ()
+    scans: Sequence[Path], targets: int, contexts: int, concepts: Iterable[str] = ()
 ) -> Vocabulary:
-    """The most frequent words, ties in alphabetical order, and `wanted` whatever their rank."""
+    """The most frequent words, ties in alphabetical order, and `concepts` whatever their rank."""
     tables = (pq.ParquetFile(scan / FREQUENCIES).read() for scan in scans)
     table = reduce(lambda total, more: sum_frequencies([total, more]), tables)
     table = table.sort_by([("frequency", "descending"), ("word", "ascending")])
     rank = np.arange(len(table))
-    is_wanted = np.asarray(pc.is_in(table["word"], pa.array(list(wanted), pa.string())))
+    wanted = [word for concept in concepts for word, _ in candidates(concept)]
+    is_wanted = np.asarray(pc.is_in(table["word"], pa.array(wanted, pa.string())))
     target, context = (rank < targets) | is_wanted, rank < contexts
     table = table.append_column("target", [target]).append_column("context", [context])
     return Vocabulary(table.filter(target | context))

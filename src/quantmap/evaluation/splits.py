@@ -1,10 +1,20 @@
 """One seeded sequence of splits, shared by every experiment, space and method."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, NamedTuple
 
 SEALED_SHARE = 0.2
 SEAL = "sealed-2015"
+
+
+class Trial(NamedTuple):
+    """A split; a split with a fraction of its training concepts (curve); the sealed fifth held
+    out; or all the animals held out (category)."""
+
+    kind: Literal["split", "curve", "sealed", "category"]
+    number: int = 0
+    fraction: float = 1.0
 
 
 def draw(*keys: object) -> float:
@@ -21,3 +31,23 @@ def shuffled(concepts: Iterable[str], seed: int, split: int) -> list[str]:
 def is_sealed(concept: str) -> bool:
     """Whether a concept is in the fifth that played no part in the design of the default method."""
     return draw(SEAL, concept) < SEALED_SHARE
+
+
+def divide(
+    trial: Trial, concepts: Sequence[str], test_size: int, seed: int, animals: Collection[str]
+) -> tuple[list[str], list[str]]:
+    """The training and the test concepts."""
+    order = shuffled(concepts, seed, trial.number)
+    if trial.kind == "sealed":
+        test = set(filter(is_sealed, order))
+    elif trial.kind == "category":
+        test = set(order) & set(animals)
+    else:
+        test = set(order[:test_size])
+    train = [concept for concept in order if concept not in test]
+    return sorted(train[: round(len(train) * trial.fraction)]), sorted(test)
+
+
+def scaled_size(test_concepts: int, concepts: int, covered: int) -> int:
+    """The same share of the covered concepts as `test_concepts` is of them all."""
+    return max(1, round(test_concepts * covered / concepts))

@@ -1,4 +1,4 @@
-"""Finding the judgements in a sheet: a long table, QMR's layout, or a matrix."""
+"""Finding the judgements in a sheet: a long table, QMR's layout, a matrix, or individuals."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from quantmap.errors import QuantmapError
 from quantmap.names import normalise
+from quantmap.norms.individuals import INDIVIDUAL, shares_of_individuals
 from quantmap.scale import QUANTIFIERS
 from quantmap.sheets import CONCEPT, FEATURE, HEADER_WITHIN, Row, Sheet
 
@@ -29,6 +30,9 @@ class Judgement(NamedTuple):
 
 
 def find_judgements(sheet: Sheet) -> Iterator[Judgement]:
+    if found := sheet.find_header(INDIVIDUAL):
+        shares = shares_of_individuals(sheet, *found)
+        return (Judgement(found[0], *pair, [repr(share)]) for pair, share in shares.items())
     if found := sheet.find_header(CONCEPT, FEATURE):
         return _long(sheet, *found)
     for number, row in enumerate(sheet.rows[:HEADER_WITHIN]):

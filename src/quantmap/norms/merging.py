@@ -9,6 +9,7 @@ import pandas as pd
 from quantmap.errors import QuantmapError
 from quantmap.names import normalise
 from quantmap.norms.norms import Norms, Remark
+from quantmap.norms.reading import Gold, read_set
 from quantmap.scale import QUANTIFIERS
 from quantmap.sheets import read_sheet
 
@@ -16,7 +17,20 @@ DEFAULT_ALIGNMENT = Path(__file__).parents[1] / "data" / "alignment.tsv"
 PAIR = ["concept", "feature"]
 
 
-def align(sets: Mapping[str, Norms], alignment: Path = DEFAULT_ALIGNMENT) -> dict[str, Norms]:
+def read_experiments(
+    files: Mapping[str, tuple[Path, float | None, str]], gold: Gold, alignment: Path
+) -> dict[str, Norms]:
+    """Each named (file, maximum, encoding), aligned; then their union, if there are several."""
+    sets = {}
+    for name, (path, maximum, encoding) in files.items():
+        norms = read_set(path, gold, maximum, encoding)
+        remarks = tuple(remark._replace(source=name) for remark in norms.remarks)
+        sets[name] = replace(norms, remarks=remarks)
+    sets = align(sets, alignment)
+    return sets | ({"_".join(sets): merge(sets)} if len(sets) > 1 else {})
+
+
+def align(sets: Mapping[str, Norms], alignment: Path) -> dict[str, Norms]:
     """Rename `from` to `to` in each set that lacks `to`, provided that another set has it."""
     sheet = read_sheet(alignment)
     found = sheet.find_header(["kind"], ["from"], ["to"])
@@ -33,7 +47,9 @@ def align(sets: Mapping[str, Norms], alignment: Path = DEFAULT_ALIGNMENT) -> dic
         for name, norms in aligned.items():
             if old in names[name] and new not in names[name]:
                 remark = Remark(name, f"{kind}s renamed by the alignment", old, "", new)
-                pairs = norms.pairs.replace({kind: {old: new}})
+                pairs = norms.pairs.copy()
+                columns = [kind] if kind == "concept" else [kind, "spelling"]
+                pairs.loc[pairs[kind] == old, columns] = new
                 aligned[name] = replace(norms, pairs=pairs, remarks=(*norms.remarks, remark))
     return aligned
 
@@ -53,5 +69,4 @@ def merge(sets: Mapping[str, Norms]) -> Norms:
         kept.sort_values(PAIR, ignore_index=True),
         next(iter(sets.values())).weights,
         tuple(remarks),
-        any(norms.model_labelled for norms in sets.values()),
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,13 +31,14 @@ class Norms:
     quantifier         an index into QUANTIFIERS
     share              between 0 and 1
     labels             each annotator's label, between spaces; empty with a single annotator
+    spelling           the feature with its capitals, for statements: `lives_in_Africa`
     exhaustive         whether its set asks about most pairs, and not just about relevant ones
+    model_labelled     whether its file says that a model, not a person, gave the label
     """
 
     pairs: pd.DataFrame
     weights: Weights = field(default_factory=Weights)
     remarks: tuple[Remark, ...] = ()
-    model_labelled: bool = False
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -57,6 +58,10 @@ class Norms:
     @property
     def quantifiers(self) -> np.ndarray:
         return np.asarray(self.pairs["quantifier"])
+
+    @property
+    def model_labelled(self) -> bool:
+        return bool(self.pairs["model_labelled"].any())
 
     def where(self, kept: np.ndarray) -> "Norms":
         return replace(self, pairs=self.pairs[kept].reset_index(drop=True))
@@ -79,6 +84,12 @@ class Norms:
         matrix[rows[inside], columns[inside]] = self.shares[inside]
         return matrix
 
+    def label_counts(self) -> np.ndarray:
+        """(features, quantifiers)"""
+        counts = np.zeros((len(self.features), len(QUANTIFIERS)))
+        np.add.at(counts, (self.cells(self.concepts, self.features)[1], self.quantifiers), 1)
+        return counts
+
     def annotator_shares(self) -> pd.DataFrame:
         """A column for each annotator, with NaN for no label. Rows with a KIND label are all NaN."""
         labels = self.pairs["labels"].str.split(expand=True)
@@ -86,6 +97,25 @@ class Norms:
         shares = labels.map(lambda label: weights.get(label, np.nan)).astype(float)
         shares[(labels == "kind").any(axis=1)] = np.nan
         return shares
+
+    def agreement(self) -> float | None:
+        """The mean Spearman between two annotators, where there are several."""
+        between = self.annotator_shares().corr(method="spearman").to_numpy()
+        values = between[np.triu_indices(len(between), 1)]
+        return float(np.nanmean(values)) if np.isfinite(values).any() else None
+
+    def summary(self) -> dict[str, Any]:
+        labels = self.label_counts().sum(axis=0).astype(int).tolist()
+        agreement = self.agreement()
+        return {
+            "pairs": len(self),
+            "concepts": len(self.concepts),
+            "features": len(self.features),
+            "labels": dict(zip(QUANTIFIERS, labels, strict=True)),
+            "agreement": agreement and round(agreement, 4),
+            "model_labelled": self.model_labelled,
+            "notes": self.notes(),
+        }
 
     def table(self) -> pd.DataFrame:
         named = self.pairs.assign(quantifier=np.array(QUANTIFIERS)[self.quantifiers])
@@ -104,7 +134,7 @@ class Norms:
 
     def write(self, folder: Path, name: str) -> None:
         self.pairs.to_parquet(folder / f"{name}.parquet")
-        facts = {"weights": self.weights.model_dump(), "model_labelled": self.model_labelled}
+        facts = {"weights": self.weights.model_dump()}
         storage.write_json(folder / f"{name}.json", facts | {"remarks": self.remarks})
 
     @classmethod
@@ -114,5 +144,4 @@ class Norms:
             pd.read_parquet(folder / f"{name}.parquet"),
             Weights(**facts["weights"]),
             tuple(Remark(*remark) for remark in facts["remarks"]),
-            facts["model_labelled"],
         )

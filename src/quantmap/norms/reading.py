@@ -18,8 +18,9 @@ from quantmap.settings import Settings
 from quantmap.sheets import Sheet, read_sheet
 
 Vote = str | float | None  # a label, a share, or no answer
-# A set that annotates this share of its concepts x features asks about irrelevant features too.
-EXHAUSTIVE_FROM = 0.5
+# A set is taken to ask about irrelevant features too if it annotates this share of its
+# concepts x features, or if this share of its labels are "no".
+EXHAUSTIVE_DENSITY, EXHAUSTIVE_DENIALS = 0.5, 0.3
 # More values out of range than this mean a wrong maximum. Leuven has one 12 among counts of 4.
 STRAY_SHARE = 1e-4
 
@@ -34,7 +35,7 @@ class Gold(Settings):
     weights: Weights = Weights()
 
 
-def read_norms(
+def read_set(
     path: Path, settings: Gold | None = None, maximum: float | None = None, encoding: str = "utf-8"
 ) -> Norms:
     """Read labels, shares, percentages, or counts out of `maximum`."""
@@ -47,11 +48,14 @@ def read_norms(
 
     rows_of: dict[tuple[str, str], list[list[Vote]]] = {}
     stated: dict[tuple[str, str], list[float]] = {}
+    spellings: dict[str, str] = {}
     strays: list[QuantmapError] = []
     for judgement in find_judgements(sheet):
         pair = normalise(judgement.concept), normalise(judgement.feature)
         if not all(pair):
             raise sheet.error(judgement.row, "a judgement needs both a concept and a feature")
+        if judgement.feature[0].islower():  # or its capitals are a spreadsheet's, not a name's
+            spellings.setdefault(pair[1], "_".join(judgement.feature.split()))
         try:
             votes = [_vote(sheet, judgement, value, maximum) for value in judgement.values]
         except _OutOfRange as error:
@@ -97,11 +101,13 @@ def read_norms(
         records.append((*pair, quantifier, fmean(stated.get(pair, [share])), labels))
     if not records:
         raise QuantmapError(f"{path}: no pair has a judgement")
-    norms = from_records(records, settings.weights)
-    return Norms(norms, settings.weights, tuple(remarks), _is_model_labelled(path))
+    pairs = _table(records, settings.weights)
+    pairs["spelling"] = pairs["feature"].map(lambda feature: spellings.get(feature, feature))
+    pairs["model_labelled"] = sheet.model_labelled
+    return Norms(pairs, settings.weights, tuple(remarks))
 
 
-def from_records(records: list[tuple[str, str, int, float, str]], weights: Weights) -> pd.DataFrame:
+def _table(records: list[tuple[str, str, int, float, str]], weights: Weights) -> pd.DataFrame:
     """The table behind `Norms`. A quantifier of -1 is worked out from the share."""
     pairs = pd.DataFrame(records, columns=["concept", "feature", "quantifier", "share", "labels"])
     # Rounded, so that equal means of different labels stay tied when ranked.
@@ -109,7 +115,8 @@ def from_records(records: list[tuple[str, str, int, float, str]], weights: Weigh
     derived = weights.quantifier_of(pairs["share"].to_numpy())
     pairs["quantifier"] = np.where(pairs["quantifier"] < 0, derived, pairs["quantifier"])
     density = len(pairs) / (pairs["concept"].nunique() * pairs["feature"].nunique())
-    pairs["exhaustive"] = density >= EXHAUSTIVE_FROM
+    denials = (pairs["quantifier"] == NO).mean()
+    pairs["exhaustive"] = density >= EXHAUSTIVE_DENSITY or denials >= EXHAUSTIVE_DENIALS
     return pairs.sort_values(["concept", "feature"], ignore_index=True)
 
 
@@ -140,8 +147,3 @@ def _vote(sheet: Sheet, judgement: Judgement, value: str, maximum: float | None)
         message = f"{value} is not between 0 and {top:g}{advice}"
         raise _OutOfRange(*sheet.error(judgement.row, message).args)
     return number / top
-
-
-def _is_model_labelled(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"# model-labelled" in file.read(40).lower()

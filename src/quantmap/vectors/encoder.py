@@ -1,6 +1,5 @@
 """A sentence encoder in ONNX form, which gives any word or phrase a vector."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,12 +37,6 @@ class Encoder:
             states = network.run(None, {name: inputs[name] for name in wanted})[0]
             vectors.append(states[0].mean(axis=0))
         return unit_rows(np.array(vectors, np.float32))
-
-    def checksum(self) -> str:
-        digest = hashlib.sha256()
-        for path in self.files:
-            digest.update(path.read_bytes())
-        return digest.hexdigest()
 
     @cached_property
     def files(self) -> tuple[Path, Path]:

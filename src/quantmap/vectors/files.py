@@ -43,7 +43,9 @@ def read_vectors(path: Path, first: int | None = None, wanted: Collection[str] =
             words[row.word] = None
             numbers.frombytes(_vector(path, row).tobytes())
     _warn_of(path, repeats)
-    return Space(list(words), np.frombuffer(numbers, np.float32).reshape(len(words), len(row.values)))
+    return Space(
+        list(words), np.frombuffer(numbers, np.float32).reshape(len(words), len(row.values))
+    )
 
 
 def check_vectors(path: Path) -> tuple[int, int]:

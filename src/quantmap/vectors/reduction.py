@@ -1,5 +1,6 @@
 """From stored counts to a space. U and Σ are stored apart, so the exponent is free to change."""
 
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from quantmap.settings import Settings
 from quantmap.vectors.ppmi import Weighting, ppmi
 from quantmap.vectors.space import Space
 from quantmap.vectors.svd import truncated_svd
+
+log = logging.getLogger(__name__)
 
 
 class Reduction(Settings):
@@ -27,6 +30,10 @@ class Factors:
     @classmethod
     def of(cls, counts: Counts, weighting: Weighting, dimensions: int) -> "Factors":
         left, values = truncated_svd(ppmi(counts.row_blocks, weighting), dimensions)
+        if len(values) < dimensions:
+            log.warning(
+                f"the space has {len(values)} dimensions, not {dimensions}: the counts' rank"
+            )
         words = counts.vocabulary.words("target").to_pylist()
         return cls(Space(words, left, counts.vocabulary.target_frequencies()), values)
 
@@ -43,3 +50,7 @@ class Factors:
     def load(cls, folder: Path) -> "Factors":
         storage.read_manifest(folder, "svd")
         return cls(Space.read(folder), np.load(folder / "singular-values.npy"))
+
+
+def reduce_counts(counts: Counts, weighting: Weighting, reduction: Reduction) -> Space:
+    return Factors.of(counts, weighting, reduction.dimensions).space(reduction.exponent)

@@ -3,7 +3,7 @@
 1. the name itself, its parts joined by an underscore, a hyphen or nothing;
 2. the name without its sense tag: `bat_(animal)` is `bat`;
 3. its singular: `beans` is `bean`;
-4. the head of a compound: `bluejay` is `jay`.
+4. the head of a compound that the space lacks altogether: `bluejay` is `jay`.
 
 Each is tried bare, then as a noun (`cat-n`), in lower case before any other.
 """
@@ -15,7 +15,7 @@ import numpy as np
 
 from quantmap.names import split_sense
 
-EXACT = "exact"
+EXACT, HEAD = "exact", "head of compound"
 RARE, MISSING = "too rare", "missing"
 LONGEST_NAME = 100
 
@@ -39,6 +39,8 @@ def match(
 ) -> Match:
     failure = Match(None, "", MISSING)
     for word, rule in candidates(concept):
+        if rule == HEAD and failure.rule == RARE:
+            break
         if (row := index.get(word)) is None:
             continue
         if frequencies is None or frequencies[row] >= min_frequency:
@@ -61,4 +63,4 @@ def _names(concept: str) -> Iterator[tuple[str, str]]:
     yield from ((modifiers + joint + word, "singular") for word in singulars if word != last)
     head = last if modifiers else english.compound_head(last)
     if head:
-        yield from ((word, "head of compound") for word in (head, *english.singulars(head)))
+        yield from ((word, HEAD) for word in (head, *english.singulars(head)))

@@ -1,0 +1,206 @@
+"""Commands that put questions to a model."""
+
+import functools
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import quantmap
+from quantmap import sheets
+from quantmap.cli.output import PATH, encoding_option, json_option, print_json, print_table
+from quantmap.errors import QuantmapError
+from quantmap.model.answers import Generic, Statement, Verdict
+
+if TYPE_CHECKING:
+    from quantmap import Model
+
+relevant_option = click.option(
+    "--given-relevant", is_flag=True, help="How many have it, taking the feature to be relevant."
+)
+out_option = click.option("--out", type=PATH, help="A .tsv, .csv, .xlsx or .parquet file to write.")
+file_option = click.option(
+    "--file", type=click.File(encoding="utf-8-sig"), help="A sentence a line; - for standard input."
+)
+
+
+def question(function: Callable[..., None]) -> click.Command:
+    """A command whose first argument is the model."""
+
+    @click.command()
+    @click.option("--model", type=PATH, help="[default: that of the study which ran last]")
+    @click.option(
+        "--vectors", multiple=True, help="A file with further words for one of its spaces."
+    )
+    @click.option("--method-file", type=PATH, help="For a model trained with a method of your own.")
+    @json_option
+    @functools.wraps(function)
+    def command(model: Path, vectors: tuple[str, ...], method_file: Path, **options: Any) -> None:
+        function(quantmap.load(model, vectors=vectors, method_file=method_file), **options)
+
+    return command
+
+
+def top_option(default: int) -> Callable[..., Any]:
+    return click.option("--top", type=click.IntRange(1), default=default, help="How many to show.")
+
+
+@question
+@click.argument("word", nargs=-1, required=True)
+@top_option(15)
+def describe(model: "Model", word: tuple[str, ...], top: int, as_json: bool) -> None:
+    """Say what is believed of a word."""
+    _print_statements(model.describe(" ".join(word), top), as_json)
+
+
+@question
+@click.argument("sentence", nargs=-1)
+@file_option
+def quantify(model: "Model", **options: Any) -> None:
+    """Find the quantifier of a generic: "Mosquitoes carry malaria"."""
+    _answer_each(model.quantify, **options)
+
+
+@question
+@click.argument("sentence", nargs=-1)
+@file_option
+def check(model: "Model", **options: Any) -> None:
+    """Say how likely a statement is to hold: "All dogs are black"."""
+    _answer_each(model.check, **options)
+
+
+@question
+@click.argument("feature", nargs=-1, required=True)
+@top_option(15)
+def which(model: "Model", feature: tuple[str, ...], top: int, as_json: bool) -> None:
+    """List the concepts that have a feature."""
+    _print_statements(model.which(" ".join(feature), top), as_json)
+
+
+@question
+@click.argument("word", nargs=-1, required=True)
+@click.option("--space", type=click.Choice(["features", "vectors"]), default="features")
+@top_option(5)
+def neighbours(model: "Model", word: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """List the nearest concepts, with what they share and how they differ."""
+    name = " ".join(word)
+    found = model.neighbours(name, **options)
+    _print_notes(note for neighbour in found for note in neighbour.notes)
+    if as_json:
+        return print_json(found)
+    for other in found:
+        click.echo(f"{other.concept}  (cosine {other.similarity:.2f}; {other.source})")
+        labels = "both", f"only {name}", f"only {other.concept}"
+        for label, features in zip(
+            labels, (other.shared, other.only_word, other.only_neighbour), strict=True
+        ):
+            if features:
+                click.echo(f"  {label}: {', '.join(features)}")
+    return None
+
+
+@question
+@click.argument("pairs", type=PATH)
+@relevant_option
+@encoding_option
+@out_option
+def predict(
+    model: "Model", pairs: Path, given_relevant: bool, encoding: str, **output: Any
+) -> None:
+    """Predict a share and a quantifier for each concept and feature in a sheet."""
+    table = model.predict(sheets.read_pairs(pairs, encoding), given_relevant)
+    unanswered = table["note"][table["quantifier"] == ""]
+    if len(unanswered) == len(table):
+        raise QuantmapError(f"{pairs}: no pair can be answered: {unanswered.iloc[0]}")
+    print_table(table, **output)
+    if len(unanswered):
+        _print_notes(
+            [f"{len(unanswered):,} of {len(table):,} pairs are left blank, as {unanswered.iloc[0]}"]
+        )
+
+
+@question
+@click.option("--number", "-n", type=click.IntRange(1, 10_000), default=100, help="Of pairs.")
+@out_option
+def suggest(model: "Model", number: int, out: Path | None, as_json: bool) -> None:
+    """Write the pairs most worth annotating to a sheet, which `train` takes back as norms."""
+    if out and out.exists():
+        raise QuantmapError(f"{out} exists and may hold annotations; name a new file")
+    print_table(model.suggest(number), out, as_json)
+
+
+@question
+@relevant_option
+@click.option("--wide", is_flag=True, help="Shares alone, a row a concept and a column a feature.")
+@out_option
+def complete(model: "Model", given_relevant: bool, wide: bool, **output: Any) -> None:
+    """Fill in the concept x feature matrix, with annotated cells kept and marked."""
+    table = model.complete(given_relevant)
+    if wide:
+        table = table.pivot(index="concept", columns="feature", values="share").reset_index()
+    print_table(table, **output)
+
+
+def _answer_each(
+    ask: Callable[[str], Generic], sentence: tuple[str, ...], file: Any, as_json: bool
+) -> None:
+    """One sentence gets one answer or an error. A file gets a line of JSON for each of its lines."""
+    text = " ".join(sentence)
+    if text and file:
+        raise click.UsageError("give a sentence or --file, not both")
+    if text not in ("", "-") and not (len(text) < 200 and Path(text).is_file()):
+        return _print_reading(ask(text), as_json, one_line=False)
+    file = file or click.open_file(text or "-", encoding="utf-8-sig")
+    try:
+        lines = [(number, line.strip()) for number, line in enumerate(file, 1) if line.strip()]
+    except UnicodeError:
+        raise QuantmapError(f"{file.name} is not UTF-8 text") from None
+    failed = 0
+    for number, line in lines:
+        try:
+            _print_reading(ask(line), as_json, one_line=True)
+        except QuantmapError as error:
+            failed += 1
+            click.echo(f"{file.name}, line {number}: {error}", err=True)
+            if as_json:
+                print_json({"sentence": line, "error": str(error)}, one_line=True)
+    if failed or not lines:
+        raise QuantmapError(f"{failed} of {len(lines)} sentences have no answer")
+    return None
+
+
+def _print_reading(answer: Generic, as_json: bool, one_line: bool) -> None:
+    if as_json:
+        return print_json(answer, one_line)
+    if isinstance(answer, Verdict):
+        click.echo(f"{answer.sentence}: probability {answer.probability:.2f}")
+    lead = "  best: " if isinstance(answer, Verdict) else ""
+    click.echo(f"{lead}{answer.text}  ({_how_sure(answer)})")
+    click.echo(f"  read as: {answer.concept}, {'not ' * answer.negated}{answer.feature}")
+    click.echo("  " + ", ".join(f"{name} {p:.2f}" for name, p in answer.probabilities.items()))
+    return _print_notes(answer.notes)
+
+
+def _how_sure(found: Statement) -> str:
+    return f"share {found.share:.2f}, {found.confidence:.0%} sure, {found.source}"
+
+
+def _print_statements(statements: list[Statement], as_json: bool) -> None:
+    _print_notes(note for found in statements for note in found.notes)
+    if as_json:
+        return print_json(statements)
+    width = max((len(found.text) for found in statements), default=0)
+    for found in statements:
+        click.echo(f"{found.text:{width}}  {_how_sure(found)}")
+    return _print_notes([] if statements else ["nothing is likely enough to be stated"])
+
+
+def _print_notes(notes: Iterable[str]) -> None:
+    sys.stdout.flush()
+    for note in dict.fromkeys(notes):
+        click.echo(f"note: {note}", err=True)
+
+
+COMMANDS = [describe, quantify, check, which, neighbours, predict, suggest, complete]

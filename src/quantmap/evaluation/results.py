@@ -1,0 +1,140 @@
+"""Every held-out prediction of a study, and the scores that follow from them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from quantmap.evaluation import measures
+from quantmap.norms.norms import Norms
+
+# Spaces that are not one source of vectors.
+NO_VECTORS, WORDING, COMBINED = "none", "wording", "combined"
+PEER = "plsr"  # the paper's method, which every study runs
+RUN = ["experiment", "space", "method"]
+TRIAL = ["kind", "fraction", "number"]
+NEIGHBOURS = (5, 10, 20)
+
+
+def without(space: str) -> str:
+    return f"without_{space}"
+
+
+class Run(NamedTuple):
+    experiment: str
+    space: str
+    method: str
+
+
+@dataclass(frozen=True)
+class Results:
+    """The tables are those of `hold_out`, with the columns RUN and TRIAL added."""
+
+    experiments: dict[str, Norms]  # each set of norms, then their union if there are several
+    animals: list[str]
+    pairs: pd.DataFrame
+    concepts: pd.DataFrame
+    fits: pd.DataFrame
+    external: pd.DataFrame
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.experiments))
+
+    @property
+    def widest(self) -> str:
+        return list(self.experiments)[-1]
+
+    @property
+    def densest(self) -> str:
+        """Where quantifiers are scored: the set with most "no", which alone can expose a false claim."""
+        return max(
+            self.experiments, key=lambda name: np.mean(self.experiments[name].quantifiers == 0)
+        )
+
+    def of(self, table: pd.DataFrame, run: Run, kind: str = "split") -> pd.DataFrame:
+        return table[(table[RUN] == run).all(axis=1) & (table["kind"] == kind)]
+
+    def values(
+        self, run: Run, measure: str, kind: str = "split", fraction: float = 1.0
+    ) -> pd.Series:
+        """A score for each split where it is defined; empty if the run was not made."""
+        return self._series.get((*run, kind, fraction, measure), pd.Series(dtype=float))
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        rows = [(*key, *score) for key, found in self._measure() for score in found.items()]
+        return pd.DataFrame(rows, columns=[*RUN, *TRIAL, "measure", "value"]).dropna()
+
+    @cached_property
+    def _series(self) -> dict[tuple[object, ...], pd.Series]:
+        groups = self.scores.set_index("number").groupby([*RUN, "kind", "fraction", "measure"])
+        return dict(iter(groups["value"]))
+
+    def _measure(self) -> Iterator[tuple[tuple[object, ...], dict[str, float]]]:
+        first = self.experiments[self.first].pairs[["concept", "feature"]]
+        in_first, densest = pd.MultiIndex.from_frame(first), self.densest
+        votes = {
+            name: norms.annotator_shares().set_axis(
+                pd.MultiIndex.from_frame(norms.pairs[first.columns])
+            )
+            for name, norms in self.experiments.items()
+        }
+        for key, pairs in self.pairs.groupby(RUN + TRIAL):
+            cells = pd.MultiIndex.from_frame(pairs[first.columns])
+            yield (
+                key,
+                self._of_pairs(
+                    pairs, cells.isin(in_first), votes[key[0]].reindex(cells).to_numpy()
+                ),
+            )
+            if key[0] == densest:
+                yield key, _of_statements(pairs, seed=key[-1])
+        for key, concepts in self.concepts.groupby(RUN + TRIAL):
+            yield key, dict(concepts[["top_k", "top_k_seen"]].mean())
+            for among in ("all", "test"):
+                ranks = concepts[f"rank_among_{among}"]
+                yield key, {f"top_{n}_of_{among}": (ranks <= n).mean() for n in NEIGHBOURS}
+        for key, fits in self.fits.groupby(RUN + TRIAL):
+            yield key, dict(fits.drop(columns=RUN + TRIAL).iloc[0])
+        for key, pairs in self.external.groupby(RUN + TRIAL):
+            yield key, measures.of_applicability(pairs)
+
+    def _of_pairs(
+        self, pairs: pd.DataFrame, in_first: np.ndarray, votes: np.ndarray
+    ) -> dict[str, float]:
+        predicted, gold = pairs["predicted"].to_numpy(), pairs["gold"].to_numpy()
+        is_animal, seen = pairs["concept"].isin(self.animals).to_numpy(), pairs["seen"].to_numpy()
+        subsets = {
+            "spearman": np.ones(len(pairs), bool),
+            "spearman_animals": is_animal,
+            "spearman_others": ~is_animal,
+            "spearman_first": in_first,
+            "spearman_first_animals": in_first & is_animal,
+            "spearman_unseen": ~seen,
+        }
+        found = {
+            name: measures.spearman(predicted[kept], gold[kept]) for name, kept in subsets.items()
+        }
+        found["spearman_unconditional"] = measures.pooled(pairs, "unconditional")
+        found["unseen_pairs"] = float(np.mean(~seen))
+        if pairs["exhaustive"].all():
+            found["spearman_within_feature"] = measures.within_feature(pairs)
+        if votes.shape[1] > 1:
+            found["spearman_annotators"] = measures.against_annotators(predicted, votes)
+            found |= measures.human_agreement(votes)
+            animals = measures.human_agreement(votes[subsets["spearman_first_animals"]])
+            found["one_annotator_first_animals"] = animals["one_annotator"]
+        return found
+
+
+def _of_statements(pairs: pd.DataFrame, seed: int) -> dict[str, float]:
+    gold, own = pairs["gold_quantifier"].to_numpy(), pairs["quantifier"].to_numpy()
+    by_protocol = measures.of_quantifiers(measures.by_paper_protocol(pairs, seed), gold)
+    found = {f"{name}_paper_protocol": value for name, value in by_protocol.items()}
+    if (own >= 0).all():
+        found |= measures.of_quantifiers(own, gold) | measures.of_top_quantifier(pairs)
+    return found

@@ -1,0 +1,1 @@
+"""Between features and English sentences."""

@@ -1,0 +1,1 @@
+"""The parts of the default method: similarities, the Gaussian process, and relevance."""

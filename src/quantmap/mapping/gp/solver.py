@@ -1,0 +1,163 @@
+"""Fitting the Gaussian process without ever forming its pairs x pairs matrix.
+
+Kernel weights maximise the marginal likelihood of small blocks of pairs, taken as independent.
+Coefficients come from conjugate gradients: as the kernel is a sum of Kronecker products, each
+step needs only products of a concepts x features grid with the two small kernels.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import optimize, sparse
+from scipy.linalg import lapack
+from scipy.sparse.linalg import LinearOperator, cg
+
+from quantmap.errors import QuantmapError
+from quantmap.mapping.gp.process import SHARPNESS, KernelWeights, Process, mix, spread_coefficients
+from quantmap.mapping.gp.similarity import Frame, affinities, rbf, wording_kernels
+from quantmap.mapping.method import Training
+
+BLOCK_PAIRS, BLOCKS = 360, 12
+STEPS = 15
+LEAST_NOISE = 0.05
+TOLERANCE, FOLD_TOLERANCE = 5e-3, 2e-2
+# Gathering single cells beats a whole matrix product when fewer than this share are annotated.
+SPARSE_BELOW = 0.05
+
+
+@dataclass(frozen=True)
+class _Kernel:
+    near: np.ndarray  # (concepts, concepts)
+    general: np.ndarray  # (features, features)
+    specific: np.ndarray
+    matches: np.ndarray  # (pairs, spaces)
+    rows: np.ndarray
+    columns: np.ndarray
+    weights: KernelWeights
+
+    def between(self, left: np.ndarray, right: np.ndarray) -> LinearOperator:
+        """The noiseless covariance of two sets of pairs, each given as a mask."""
+        rows, columns = self.rows[left], self.columns[left]
+        shape = len(self.near), len(self.general)
+        cells = self.rows[right], self.columns[right]
+        is_sparse = len(self.rows) < SPARSE_BELOW * shape[0] * shape[1]
+        near = self.near[rows] if is_sparse else self.near
+        matches, weighted = self.matches[left], self.matches[right] * self.weights.affinity
+
+        def product(vector: np.ndarray) -> np.ndarray:
+            grid = sparse.csc_array((vector, cells), shape=shape)
+            if is_sparse:
+                specific = np.einsum("ij,ij->i", near, (grid @ self.specific).T.copy()[columns])
+            else:
+                specific = (near @ grid.toarray() @ self.specific)[rows, columns]
+            general = (self.general @ grid.sum(axis=0))[columns]
+            return np.asarray(specific + general + matches @ (vector @ weighted))
+
+        return LinearOperator((len(rows), len(cells[0])), product, dtype=np.float32)
+
+    def solve(self, pairs: np.ndarray, targets: np.ndarray, tolerance: float) -> np.ndarray:
+        signal, noise = self.between(pairs, pairs), np.float32(self.weights.noise)
+        matrix = LinearOperator(signal.shape, lambda v: signal @ v + noise * v, dtype=np.float32)
+        solutions = []
+        for target in targets[pairs].T:
+            solution, failed = cg(matrix, target, rtol=tolerance, maxiter=3000)
+            if failed:
+                raise QuantmapError("the Gaussian process did not converge; try --method plsr")
+            solutions.append(solution)
+        return np.array(solutions, np.float32).T
+
+
+def fit_process(training: Training, targets: np.ndarray) -> tuple[Process, np.ndarray]:
+    """Fit standardised `targets` (pairs, targets), the first of which sets the kernel's weights.
+
+    Also returns each pair's prediction with its concept held out, for calibration.
+    """
+    concepts, features = Frame.of(training.concepts), Frame.of(training.features)
+    rows, columns = training.norms.cells(training.concepts.names, training.features.names)
+    spaces = rbf(concepts.cosines(training.concepts), SHARPNESS)
+    wordings = list(wording_kernels(features, training.features))
+    matches = affinities(concepts, training.concepts, features, training.features)
+    matches, targets = matches[:, rows, columns].T, targets.astype(np.float32)
+
+    blocks = [
+        _Block(
+            np.array([kernel[columns[pairs]][:, columns[pairs]] for kernel in wordings]),
+            spaces[:, rows[pairs]][:, :, rows[pairs]],
+            matches[pairs],
+            targets[pairs, 0],
+        )
+        for pairs in _blocks(rows, columns, training.options.seed)
+    ]
+    weights = _maximise_likelihood(blocks)
+    near = np.tensordot(weights.spaces, spaces, 1)
+    kernel = _Kernel(near, *mix(weights, wordings), matches, rows, columns, weights)
+
+    everything = np.ones(len(rows), bool)
+    coefficients = kernel.solve(everything, targets, TOLERANCE)
+    held_out = np.zeros_like(targets)
+    for fold in training.folds():
+        pairs = fold[rows]
+        solution = kernel.solve(~pairs, targets, FOLD_TOLERANCE)
+        held_out[pairs] = np.array([kernel.between(pairs, ~pairs) @ s for s in solution.T]).T
+    slopes = (matches * weights.affinity).T @ coefficients
+    spread = spread_coefficients(coefficients, rows, columns, kernel.general, kernel.specific)
+    fitted = Process(concepts, features, weights, rows, columns, coefficients, slopes, spread)
+    return fitted, held_out
+
+
+@dataclass(frozen=True)
+class _Block:
+    wordings: np.ndarray  # (kernels, pairs, pairs)
+    spaces: np.ndarray  # (spaces, pairs, pairs)
+    matches: np.ndarray  # (pairs, spaces)
+    target: np.ndarray
+
+    def loss(self, weights: KernelWeights) -> tuple[float, np.ndarray]:
+        """The negative log marginal likelihood, and its gradient in the weights."""
+        general, specific = np.tensordot([weights.general, weights.specific], self.wordings, 1)
+        near = np.tensordot(weights.spaces, self.spaces, 1)
+        matrix = general + specific * near + (self.matches * weights.affinity) @ self.matches.T
+        matrix[np.diag_indices_from(matrix)] += weights.noise
+        factor = lapack.spotrf(matrix)[0]
+        inverse = lapack.spotri(factor)[0]
+        inverse = inverse + np.triu(inverse, 1).T
+        solution = inverse @ self.target
+        slope = (inverse - np.outer(solution, solution)) / 2
+        gradient = [
+            *np.tensordot([slope, slope * near], self.wordings, ((1, 2), (1, 2))),
+            np.tensordot(self.spaces, slope * specific),
+            ((slope @ self.matches) * self.matches).sum(axis=0),
+            [np.trace(slope)],
+        ]
+        value = np.log(factor.diagonal()).sum() + self.target @ solution / 2
+        return float(value), np.concatenate(gradient)
+
+
+def _blocks(rows: np.ndarray, columns: np.ndarray, seed: int) -> list[np.ndarray]:
+    """Tiles of the grid, each with enough of a feature's concepts and of a concept's features."""
+    random = np.random.default_rng(seed)
+    band = random.permutation(rows.max() + 1)[rows] // 60
+    is_dense = len(rows) > SPARSE_BELOW * (rows.max() + 1) * (columns.max() + 1)
+    order = np.lexsort((columns, band * is_dense))
+    blocks = np.array_split(order, -(-len(order) // BLOCK_PAIRS))
+    return [blocks[i] for i in random.permutation(len(blocks))[:BLOCKS]]
+
+
+def _maximise_likelihood(blocks: list[_Block]) -> KernelWeights:
+    kernels, spaces = len(blocks[0].wordings), len(blocks[0].spaces)
+    sizes = [kernels, kernels, spaces, spaces, 1]
+    prior = np.log(np.repeat([0.4 / kernels, 0.4 / kernels, 1 / spaces, 1.0, 0.2], sizes))
+
+    def unpack(logs: np.ndarray) -> KernelWeights:
+        *arrays, noise = np.split(np.exp(logs).astype(np.float32), np.cumsum(sizes)[:-1])
+        return KernelWeights(*arrays, noise=float(noise[0]))  # type: ignore[misc]
+
+    def objective(logs: np.ndarray) -> tuple[float, np.ndarray]:
+        values, gradients = zip(*(block.loss(unpack(logs)) for block in blocks), strict=True)
+        # A broad log-normal prior keeps the weights sensible when the norms are few.
+        away = (logs - prior) / 2
+        return sum(values) + away @ away / 2, sum(gradients) * np.exp(logs) + away / 2
+
+    bounds = [(-9.0, 3.0)] * (len(prior) - 1) + [(np.log(LEAST_NOISE), 1.0)]
+    options = {"maxiter": STEPS, "maxfun": STEPS}
+    return unpack(optimize.minimize(objective, prior, jac=True, bounds=bounds, options=options).x)

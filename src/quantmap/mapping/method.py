@@ -1,0 +1,134 @@
+"""The interface that every method has. Each is one file in `methods/`, named as in params.yaml."""
+
+import importlib
+import importlib.util
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import PositiveInt
+
+from quantmap.errors import QuantmapError
+from quantmap.norms.norms import Norms
+from quantmap.settings import Settings
+from quantmap.vectors.embedded import Embedded
+
+FOLDER = Path(__file__).parent / "methods"
+DEFAULT_METHOD = "gp"
+FOLDS = 5
+FEWEST_CONCEPTS = 4
+Components = Literal["auto"] | PositiveInt
+
+
+class Options(Settings):
+    components: Components = "auto"
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Training:
+    """`concepts` and `features` are those of `norms`, in the same order."""
+
+    norms: Norms
+    concepts: Embedded
+    features: Embedded
+    options: Options = field(default_factory=Options)
+
+    def on(self, norms: Norms) -> "Training":
+        concepts, features = self.concepts.take(norms.concepts), self.features.take(norms.features)
+        return Training(norms, concepts, features, self.options)
+
+    def folds(self, count: int = FOLDS) -> Iterator[np.ndarray]:
+        """Masks over the concepts, which hold out each concept once."""
+        order = np.random.default_rng(self.options.seed).permutation(len(self.concepts))
+        return (order % count == fold for fold in range(min(count, len(order))))
+
+
+@dataclass(frozen=True)
+class Answer:
+    share: np.ndarray  # (concepts, features)
+    probabilities: np.ndarray | None = None  # (concepts, features, quantifiers)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    overall: Answer
+    given_relevant: Answer | None = None  # None where a method does not tell the two apart
+    salience: np.ndarray | None = None  # orders a concept's features; the share does by default
+
+    def answer(self, given_relevant: bool) -> Answer:
+        return (self.given_relevant if given_relevant else None) or self.overall
+
+    def ranking(self) -> np.ndarray:
+        return self.overall.share if self.salience is None else self.salience
+
+
+class Method(ABC):
+    """A fitted method: a dataclass of arrays, numbers and names, so that it can be stored."""
+
+    uses_vectors: ClassVar[bool] = True
+    is_baseline: ClassVar[bool] = False  # evaluation fits no thresholds for one
+    has_components: ClassVar[bool] = False  # whether it reads `Options.components`
+    gives_labels: ClassVar[bool] = False  # whether its shares are the quantifiers' own weights
+    reads_wording: ClassVar[bool] = False  # whether it can answer on features it has not seen
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, training: Training) -> Self: ...
+
+    @abstractmethod
+    def predict(self, concepts: Embedded, features: Embedded) -> Prediction: ...
+
+    @classmethod  # noqa: B027
+    def check(cls, norms: Norms) -> None:
+        """Refuse norms past the method's limits, before any slow work."""
+
+    def choices(self) -> dict[str, float]:
+        """What fitting chose, for the report."""
+        return {}
+
+
+def method_names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("[!_]*.py"))
+
+
+def method_file(name: str) -> Path:
+    """A built-in method's source, or a user's own if `name` is the path of a Python file."""
+    path = Path(name) if name.endswith(".py") else FOLDER / f"{name}.py"
+    if not path.is_file() or not (name.endswith(".py") or name in method_names()):
+        known = ", ".join(method_names())
+        raise QuantmapError(f"unknown method {name!r}; choose from {known}, or name a .py file")
+    return path
+
+
+def find_method(name: str) -> type[Method]:
+    path = method_file(name)
+    if name.endswith(".py"):
+        spec = importlib.util.spec_from_file_location(f"quantmap_method_{path.stem}", path)
+        assert spec and spec.loader
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+    else:
+        module = importlib.import_module(f"quantmap.mapping.methods.{name}")
+    found = [
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Method)
+        if value.__module__ == module.__name__
+    ]
+    if len(found) != 1:
+        raise QuantmapError(f"{path} must define one subclass of Method, not {len(found)}")
+    return found[0]
+
+
+def pick_columns(
+    values: np.ndarray, known: list[str], features: Embedded, otherwise: float
+) -> np.ndarray:
+    """The columns of `values` for `features`, with `otherwise` for those not among `known`."""
+    index = {feature: column for column, feature in enumerate(known)}
+    padded = np.column_stack([values, np.full(len(values), otherwise)])
+    return padded[:, [index.get(feature, -1) for feature in features.names]]

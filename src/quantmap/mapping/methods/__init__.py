@@ -1,0 +1,1 @@
+"""One method a file. `quantmap.mapping.method` has the interface."""

@@ -1,0 +1,124 @@
+"""The default method, which learns from annotated pairs alone and keeps two questions apart.
+
+Norms that list a concept's relevant features teach whether a feature applies (`Listed`), and
+how many have it if so. Exhaustive norms answer both at once, but only for their own features
+and their own kind of concept: that every animal has eyes says nothing of cars.
+"""
+
+from dataclasses import dataclass
+from itertools import compress
+from typing import Self
+
+import numpy as np
+
+from quantmap.errors import QuantmapError
+from quantmap.mapping.classifiers import sigmoid
+from quantmap.mapping.gp.amounts import Amounts, expected_place
+from quantmap.mapping.gp.listed import Listed
+from quantmap.mapping.gp.similarity import Frame
+from quantmap.mapping.method import FEWEST_CONCEPTS, Answer, Method, Prediction, Training
+from quantmap.norms.norms import Norms
+from quantmap.scale import NO, QUANTIFIERS, SOME
+from quantmap.vectors.embedded import Embedded
+
+MOST_PAIRS, MOST_CONCEPTS, MOST_FEATURES, MOST_CELLS = 500_000, 3_000, 5_000, 8_000_000
+NEIGHBOURS = 5
+ENOUGH_LABELS = 10
+
+
+@dataclass(frozen=True)
+class TwoQuestions(Method):
+    reads_wording = True
+    shares: np.ndarray  # what each quantifier stands for
+    listed: Listed | None
+    exhaustive: Amounts | None
+
+    @classmethod
+    def check(cls, norms: Norms) -> None:
+        concepts, features = len(norms.concepts), len(norms.features)
+        for size, limit, what in (
+            (len(norms), MOST_PAIRS, "annotated pairs"),
+            (concepts, MOST_CONCEPTS, "concepts"),
+            (features, MOST_FEATURES, "features"),
+            (concepts * features, MOST_CELLS, "concepts x features"),
+        ):
+            if size > limit:
+                raise QuantmapError(
+                    f"{size:,} {what} are over the gp method's limit of {limit:,}; "
+                    "train on a part of the norms, or use the plsr method"
+                )
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        norms = training.norms
+        cls.check(norms)
+        exhaustive = norms.where(norms.pairs["exhaustive"].to_numpy())
+        relevant = norms.where(~norms.pairs["exhaustive"].to_numpy() | (norms.quantifiers >= SOME))
+        if len(exhaustive) == len(norms) or not _tells_relevance(relevant):
+            listed, exhaustive = None, norms
+        else:
+            listed = Listed.fit(training.on(relevant))
+        direct = None
+        if listed is None or len(exhaustive.concepts) >= FEWEST_CONCEPTS:
+            direct, _ = Amounts.fit(training.on(exhaustive))
+        # Norms given as numbers have their own typical share for each quantifier.
+        means = norms.pairs.groupby("quantifier")["share"].mean().reindex(range(len(QUANTIFIERS)))
+        return cls(np.sort(np.where(means.isna(), norms.weights.array(), means)), listed, direct)
+
+    def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
+        if self.listed is None:
+            assert self.exhaustive
+            overall = self.exhaustive.predict(concepts, features)
+            relevant = (overall + 1e-12) * (np.arange(len(QUANTIFIERS)) > NO)
+            relevant /= relevant.sum(axis=-1, keepdims=True)
+            return Prediction(self._answer(overall), self._answer(relevant))
+
+        overall, relevant, odds = self.listed.predict(concepts, features)
+        if self.exhaustive:
+            process = self.exhaustive.process
+            covered = np.isin(features.names, _well_covered(process.features, process.columns))
+            if covered.any():
+                asked = features.take(compress(features.names, covered))
+                direct = self.exhaustive.predict(concepts, asked)
+                trust = self._in_domain(concepts)[:, None, None]
+                overall[:, covered] = trust * direct + (1 - trust) * overall[:, covered]
+        return Prediction(self._answer(overall), self._answer(relevant), odds)
+
+    def _answer(self, probabilities: np.ndarray) -> Answer:
+        # The share at the expected place on the scale. The expected share would all but erase
+        # the steps from no to few and from most to all.
+        shares = np.interp(expected_place(probabilities), range(len(QUANTIFIERS)), self.shares)
+        return Answer(shares, probabilities)
+
+    def _in_domain(self, concepts: Embedded) -> np.ndarray:
+        """Near 1 for concepts that are as much among the exhaustive norms' as those are."""
+        assert self.listed and self.exhaustive
+        frame = self.listed.relevance.concepts
+        process = self.exhaustive.process
+        is_member = np.isin(frame.items.names, _well_covered(process.concepts, process.rows))
+        if not frame.centres or not 1 < is_member.sum() < len(is_member):
+            return np.full(len(concepts), is_member.mean())
+
+        def leaning(cosines: np.ndarray) -> np.ndarray:
+            """How near the nearest members are, and half as much how far the nearest others."""
+            inside, outside = (np.sort(cosines[:, side]) for side in (is_member, ~is_member))
+            nearest = min(NEIGHBOURS, is_member.sum() - 1)
+            return np.asarray(inside[:, -nearest:].mean(1) - outside[:, -nearest:].mean(1) / 2)
+
+        among = frame.cosines(frame.items).mean(axis=0)
+        np.fill_diagonal(among, -1)
+        usual, found = leaning(among[is_member]), leaning(frame.cosines(concepts).mean(axis=0))
+        # Even trust lies 2.5 standard deviations below the members' mean.
+        return sigmoid(3 * ((found - usual.mean()) / (usual.std() + 1e-6) + 2.5))
+
+
+def _well_covered(frame: Frame, places: np.ndarray) -> list[str]:
+    """Leaves out concepts or features that a few stray judgements brought in."""
+    counts = np.bincount(places)
+    return list(compress(frame.items.names, counts >= min(ENOUGH_LABELS, counts.max())))
+
+
+def _tells_relevance(norms: Norms) -> bool:
+    """Whether there are enough concepts, and both listed and unlisted pairs."""
+    listed, cells = np.sum(norms.quantifiers > NO), len(norms.concepts) * len(norms.features)
+    return len(norms.concepts) >= FEWEST_CONCEPTS and 0 < listed < cells

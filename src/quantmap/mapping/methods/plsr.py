@@ -1,0 +1,69 @@
+"""The paper's method: PLSR onto the set-theoretic space, with every unannotated pair as 0."""
+
+import logging
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.stats import rankdata
+
+from quantmap.mapping.method import Answer, Method, Prediction, Training, pick_columns
+from quantmap.mapping.pls import PLS, fit_pls
+from quantmap.vectors.embedded import Embedded
+
+MOST_COMPONENTS = 100
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class PLSR(Method):
+    has_components = True
+    scales: dict[str, float]
+    features: list[str]
+    pls: PLS
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        # Spaces side by side get the same total variance. Within a space nothing is scaled.
+        scales = {
+            space: float(vectors.var(axis=0).sum() ** 0.5) or 1.0
+            for space, vectors in training.concepts.vectors.items()
+        }
+        norms, x = training.norms, _predictors(training.concepts, scales)
+        y = norms.matrix(norms.concepts, norms.features)
+        wanted = training.options.components
+        pls = fit_pls(x, y, _cross_validate(x, y, training) if wanted == "auto" else wanted)
+        if wanted not in ("auto", len(pls.rotations)):
+            log.warning(f"PLSR stopped at {len(pls.rotations)} of {wanted} components: the rank")
+        return cls(scales, norms.features, pls)
+
+    def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
+        shares = self.pls.predict(_predictors(concepts, self.scales))
+        return Prediction(Answer(pick_columns(shares, self.features, features, 0.0)))
+
+    def choices(self) -> dict[str, float]:
+        return {"components": len(self.pls.rotations)}
+
+
+def _predictors(concepts: Embedded, scales: dict[str, float]) -> np.ndarray:
+    return np.hstack([concepts.vectors[space].astype(float) / s for space, s in scales.items()])
+
+
+def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> int:
+    """The number of components with the best mean Spearman on held-out annotated pairs."""
+    norms = training.norms
+    rows, columns = norms.cells(norms.concepts, norms.features)
+    scores = np.zeros(MOST_COMPONENTS)
+    for held_out in training.folds():
+        pls, pairs = fit_pls(x[~held_out], y[~held_out], MOST_COMPONENTS), held_out[rows]
+        if not len(pls.rotations):
+            continue
+        # Components add up, so one fit gives the predictions of every smaller model.
+        terms = pls.scores(x)[rows[pairs]] * pls.loadings[:, columns[pairs]].T
+        ranks = rankdata(terms.cumsum(axis=1) + pls.y_mean[columns[pairs], None], axis=0)
+        gold = rankdata(norms.shares[pairs])
+        ranks, gold = ranks - ranks.mean(axis=0), gold - gold.mean()
+        lengths = np.linalg.norm(ranks, axis=0) * np.linalg.norm(gold)
+        spearman = gold @ ranks / np.where(lengths > 0, lengths, 1)
+        scores += np.pad(spearman, (0, MOST_COMPONENTS - len(spearman)), mode="edge")
+    return int(scores.argmax()) + 1

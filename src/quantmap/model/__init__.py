@@ -1,0 +1,1 @@
+"""A trained model: fitting it, storing it, and asking it questions."""

@@ -1,0 +1,107 @@
+"""What training produces, and the folder that stores it."""
+
+import shutil
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from quantmap import storage
+from quantmap.errors import QuantmapError
+from quantmap.language.inflection import Forms
+from quantmap.mapping.method import Method, find_method
+from quantmap.mapping.naming import Naming
+from quantmap.model.packing import pack, unpack
+from quantmap.norms.norms import Norms
+from quantmap.vectors.embedded import Embedded
+from quantmap.vectors.embedding import Source
+from quantmap.vectors.encoder import NETWORKS, PREFIX, TOKENIZER, Encoder
+from quantmap.vectors.space import Space
+
+
+@dataclass(frozen=True)
+class Fitted:
+    method_name: str
+    method: Method
+    naming: Naming | None
+    norms: Norms  # all of them, even of concepts that had no vector
+    concepts: Embedded  # those trained on, with NaN in the spaces that lack them
+    features: Embedded
+    sources: Mapping[str, Source]
+    min_frequency: int
+    concept_forms: Mapping[str, Forms]
+    feature_forms: Mapping[str, Forms]
+    completed: np.ndarray  # shares, concepts x features: gold where annotated, else predicted
+
+    def save(self, folder: Path) -> None:
+        with storage.writing(folder, "model") as draft:
+            pack(self.method, draft.path, "method")
+            pack(self.naming, draft.path, "naming")
+            self.norms.write(draft.path, "norms")
+            self.concepts.write(draft.path, "concepts")
+            self.features.write(draft.path, "features")
+            storage.write_json(draft.path / "forms.json", [self.concept_forms, self.feature_forms])
+            np.save(draft.path / "completed.npy", self.completed)
+            spaces = {
+                name: _write_source(source, draft.path / f"space-{number}")
+                for number, (name, source) in enumerate(self.sources.items())
+            }
+            draft.facts.update(
+                method=Path(self.method_name).name,
+                choices=self.method.choices(),
+                spaces=spaces,
+                min_frequency=self.min_frequency,
+                model_labelled=self.norms.model_labelled,
+            )
+
+    @classmethod
+    def load(cls, folder: Path, method_file: Path | None = None) -> "Fitted":
+        manifest = storage.read_manifest(folder, "model")
+        try:
+            name = manifest["method"]
+            # Opening a model must never run code that the model itself names.
+            if name.endswith(".py") and method_file is None:
+                raise QuantmapError(f"{folder} needs its own method, {name}: give that file too")
+            method = unpack(find_method(str(method_file or name)), folder, "method")
+            assert method is not None
+            concept_forms, feature_forms = (
+                {key: Forms(*pair) for key, pair in forms.items()}
+                for forms in storage.read_json(folder / "forms.json")
+            )
+            return cls(
+                name,
+                method,
+                unpack(Naming, folder, "naming"),
+                Norms.read(folder, "norms"),
+                Embedded.read(folder, "concepts"),
+                Embedded.read(folder, "features"),
+                {name: _read_source(place, folder) for name, place in manifest["spaces"].items()},
+                manifest["min_frequency"],
+                concept_forms,
+                feature_forms,
+                np.load(folder / "completed.npy", mmap_mode="r"),
+            )
+        except (KeyError, TypeError, ValueError, OSError, zipfile.BadZipFile) as error:
+            raise QuantmapError(f"{folder} is damaged ({error!r}); train it again") from None
+
+
+def _write_source(source: Source, folder: Path) -> str:
+    """Returns where to find it. A local encoder is copied in, so that the model can be moved."""
+    if isinstance(source, Space):
+        source.write(folder)
+    elif source.source.startswith(PREFIX):
+        return source.source
+    else:
+        folder.mkdir()
+        for path, name in zip(source.files, (TOKENIZER, NETWORKS[-1]), strict=True):
+            shutil.copyfile(path, folder / name)
+    return folder.name
+
+
+def _read_source(place: str, model: Path) -> Source:
+    if place.startswith(PREFIX):
+        return Encoder(place)
+    folder = model / Path(place).name
+    return Encoder(str(folder)) if (folder / TOKENIZER).exists() else Space.read(folder)

@@ -1,0 +1,80 @@
+"""A model's answers for some concepts x features, as a table with a row for each cell."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from quantmap.mapping.naming import name_quantifiers
+from quantmap.model.words import Words
+from quantmap.norms.norms import Norms
+from quantmap.quantifiers.scoring import ENTAILED
+from quantmap.scale import PROBABILITIES, QUANTIFIERS
+
+ANNOTATED, MODEL_LABELLED, PREDICTED = "annotated", "annotated (model-labelled)", "predicted"
+# Cells predicted at once, which bounds memory.
+BLOCK_CELLS, BLOCK_FEATURES = 700_000, 3000
+
+
+def predict_cells(
+    words: Words, concepts: Sequence[str], features: Sequence[str], given_relevant: bool
+) -> pd.DataFrame:
+    """A row for each (concept, feature) given. One that has no answer has the quantifier -1."""
+    fitted = words.fitted
+    table = pd.DataFrame({"concept": concepts, "feature": features})
+    embedded, notes = words.concepts(list(table["concept"].unique()))
+    names, seen = list(table["feature"].unique()), set(fitted.features.names)
+    asked = words.features([f for f in names if f in seen or fitted.method.reads_wording])
+    rows = pd.Index(embedded.names).get_indexer(table["concept"])
+    columns = pd.Index(asked.names).get_indexer(table["feature"])
+
+    values = np.full((len(table), 3 + len(QUANTIFIERS)), np.nan)
+    height = BLOCK_CELLS // max(1, min(len(asked), BLOCK_FEATURES))
+    cells = np.flatnonzero((rows >= 0) & (columns >= 0))
+    blocks = rows[cells] // height * len(asked) + columns[cells] // BLOCK_FEATURES
+    for block in (cells[blocks == number] for number in np.unique(blocks)):
+        (some, row), (others, column) = (
+            np.unique(places[block], return_inverse=True) for places in (rows, columns)
+        )
+        prediction = fitted.method.predict(
+            embedded.take(embedded.names[i] for i in some),
+            asked.take(asked.names[i] for i in others),
+        )
+        answer = prediction.answer(given_relevant)
+        quantifiers, probabilities = name_quantifiers(answer, fitted.naming)
+        parts = answer.share.clip(0, 1), quantifiers, prediction.ranking(), probabilities
+        values[block] = np.column_stack([part[row, column] for part in parts])
+
+    table[["share", "quantifier", "salience", *PROBABILITIES]] = values
+    table["quantifier"] = table["quantifier"].fillna(-1).astype(int)
+    how = "answered from its wording"
+    if not fitted.method.reads_wording:
+        how = f"{fitted.method_name} cannot answer"
+    on_concept = table["concept"].map({name: "; ".join(said) for name, said in notes.items()})
+    on_feature = table["feature"].map(
+        {f: "" if f in seen else f"; {f} was not seen in training: {how}" for f in names}
+    )
+    return table.assign(source=PREDICTED, note=(on_concept + on_feature).str.removeprefix("; "))
+
+
+def with_annotations(table: pd.DataFrame, norms: Norms) -> pd.DataFrame:
+    """Annotated pairs take their gold values, and the annotators' votes as probabilities."""
+    gold = table[["concept", "feature"]].merge(norms.pairs, how="left")
+    known = gold["share"].notna().to_numpy()
+    gold, table = gold[known], table.copy()
+    quantifiers = gold["quantifier"].to_numpy(int)
+    votes = np.array([gold["labels"].str.count(rf"\b{q}\b").to_numpy(float) for q in QUANTIFIERS]).T
+    votes += (votes.sum(axis=1, keepdims=True) == 0) * np.eye(len(QUANTIFIERS))[quantifiers]
+    table.loc[known, PROBABILITIES] = votes / votes.sum(axis=1, keepdims=True)
+    table.loc[known, "share"] = gold["share"].to_numpy()
+    table.loc[known, "quantifier"] = quantifiers
+    table.loc[known, "source"] = np.where(gold["model_labelled"], MODEL_LABELLED, ANNOTATED)
+    table.loc[known, "note"] = ""
+    return table
+
+
+def named(table: pd.DataFrame) -> pd.DataFrame:
+    """With quantifiers as words, and how sure each answer is: the chance that it is true."""
+    quantifiers = table["quantifier"].to_numpy()
+    confidence = (table[PROBABILITIES].to_numpy() * ENTAILED[quantifiers]).sum(axis=1)
+    return table.assign(quantifier=np.array([*QUANTIFIERS, ""])[quantifiers], confidence=confidence)

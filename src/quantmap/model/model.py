@@ -1,0 +1,219 @@
+"""The questions that a trained model answers."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from quantmap.errors import QuantmapError
+from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.language.parsing import Reader, Reading
+from quantmap.language.statements import statement
+from quantmap.mapping.active import most_uncertain
+from quantmap.model.answers import Generic, Neighbour, Statement, Verdict
+from quantmap.model.fitted import Fitted
+from quantmap.model.grid import PREDICTED, named, predict_cells, with_annotations
+from quantmap.model.words import Words
+from quantmap.names import normalise, split_sense
+from quantmap.quantifiers.scoring import ENTAILED
+from quantmap.scale import MOST, NO, PROBABILITIES, QUANTIFIERS, SOME
+from quantmap.vectors.space import unit_rows
+
+_COLUMNS = ["concept", "feature", "share", "quantifier", *PROBABILITIES, "confidence"]
+DENIALS, CONTRASTS = 3, 4
+
+
+class Model:
+    """Comes from `quantmap.train` or `quantmap.load`."""
+
+    def __init__(self, fitted: Fitted, vectors: Sequence[Any] = ()) -> None:
+        self._fitted, self._words = fitted, Words(fitted, vectors)
+
+    @property
+    def concepts(self) -> list[str]:
+        """The concepts that it was trained on."""
+        return list(self._fitted.concepts.names)
+
+    @property
+    def features(self) -> list[str]:
+        return list(self._fitted.features.names)
+
+    def save(self, folder: str | Path) -> None:
+        self._fitted.save(Path(folder))
+
+    def predict(
+        self, pairs: Iterable[tuple[str, str]], given_relevant: bool = False
+    ) -> pd.DataFrame:
+        """The model's own prediction for each pair, in order, with any gold label beside it."""
+        typed = pd.DataFrame(list(pairs), columns=["concept", "feature"], dtype=str)
+        if typed.empty:
+            raise QuantmapError("there are no pairs to predict")
+        concepts, features = (typed[column].map(normalise) for column in typed)
+        table = predict_cells(self._words, concepts, features, given_relevant)
+        gold = table[["concept", "feature"]].merge(self._fitted.norms.table(), how="left")
+        table = named(table).assign(**typed, annotated=gold["quantifier"].fillna(""))
+        return table[[*_COLUMNS, "annotated", "note"]]
+
+    def describe(self, word: str, top: int = 15) -> list[Statement]:
+        """What most comes to mind of a word, then a few near misses that are untrue of it."""
+        table = self._answered(self._grid([self._concept(word)], self.features))
+        is_gold = table["source"] != PREDICTED
+        table = table.assign(rank=table["salience"].rank(pct=True) + is_gold)
+        affirmed = table[table["quantifier"] >= SOME]
+        # Exhaustive norms annotate dull features too, so those compete on salience alone.
+        pairs = self._fitted.norms.pairs
+        dull = affirmed["feature"].isin(pairs["feature"][pairs["exhaustive"]]) & is_gold
+        affirmed = affirmed.assign(rank=affirmed["rank"] - dull[affirmed.index])
+        denied = table[table["quantifier"] == NO].nlargest(min(DENIALS, top // 5), "rank")
+        return self._statements(pd.concat([affirmed.nlargest(top - len(denied), "rank"), denied]))
+
+    def quantify(self, sentence: str) -> Generic:
+        """The most plausible quantifier of a generic such as "Mosquitoes carry malaria"."""
+        reading = self._reader.read(sentence)
+        if reading.quantifier is not None or reading.individual:
+            raise QuantmapError(f"{sentence!r} is not a generic; `check` says whether it holds")
+        # Whoever affirms a generic takes the feature to be relevant. A denial does not.
+        found = self._judge(reading, given_relevant=not reading.negated)
+        if found.source == PREDICTED and not reading.negated:
+            if self._judge(reading, given_relevant=False).probabilities["no"] > 0.8:
+                found.notes.append("this takes the sentence on trust: the feature may not apply")
+        return Generic(**vars(found), sentence=sentence, negated=reading.negated)
+
+    def check(self, sentence: str) -> Verdict:
+        """How likely a sentence such as "All dogs are black" or "This dog is black" is to hold."""
+        reading = self._reader.read(sentence)
+        if reading.quantifier is None and not reading.individual:
+            raise QuantmapError(
+                f"{sentence!r} has no quantifier. Start it with all, most, some, few, no or this; "
+                "or use `quantify` to find one"
+            )
+        found = self._judge(reading, given_relevant=False)
+        probabilities = np.array(list(found.probabilities.values()))
+        if reading.quantifier is None:
+            expected = probabilities @ self._fitted.norms.weights.array()
+            holds = expected if found.source == PREDICTED else found.share
+            holds = 1 - holds if reading.negated else holds
+        else:
+            # All lack a feature where none has it, and most lack it where few have it.
+            holds = probabilities[:: -1 if reading.negated else 1] @ ENTAILED[reading.quantifier]
+        holds = float(np.clip(1 - holds if reading.denied else holds, 0, 1))
+        return Verdict(**vars(found), sentence=sentence, negated=reading.negated, probability=holds)
+
+    def which(self, feature: str, top: int = 15) -> list[Statement]:
+        """The norms' concepts that have a feature, the highest share first."""
+        table = self._answered(self._grid(self.concepts, [self._reader.feature(feature)]))
+        found = table[table["quantifier"] >= SOME]
+        return self._statements(found.sort_values(["share", "salience"], ascending=False).head(top))
+
+    def neighbours(
+        self, word: str, space: Literal["features", "vectors"] = "features", top: int = 5
+    ) -> list[Neighbour]:
+        """The nearest of the norms' concepts: by their features, or by their word vectors."""
+        concept = self._concept(word)
+        embedded, notes = self._words.concepts([concept])
+        if not len(embedded):
+            raise QuantmapError("; ".join(notes[concept]))
+        if space == "vectors":
+            cosines = self._words.frame.cosines(embedded).mean(axis=0)[0]
+        else:
+            own = self._grid([concept], self.features)["share"].to_numpy()
+            cosines = unit_rows(self._fitted.completed) @ unit_rows(own[None])[0]
+        similarity = pd.Series(cosines, self.concepts).drop(concept, errors="ignore").nlargest(top)
+        table = self._grid([concept, *similarity.index], self.features)
+        quantifiers, salience, sources = (
+            table[column].to_numpy().reshape(len(similarity) + 1, -1)
+            for column in ("quantifier", "salience", "source")
+        )
+
+        def first(chosen: np.ndarray, order: np.ndarray) -> list[str]:
+            ranked = [column for column in np.argsort(-order, kind="stable") if chosen[column]]
+            return [self._fitted.features.names[column] for column in ranked[:CONTRASTS]]
+
+        found = []
+        for row, (name, cosine) in enumerate(similarity.items(), 1):
+            has, lacks = quantifiers[[0, row]] >= MOST, quantifiers[[0, row]] < SOME
+            shared = first(has[0] & has[1], np.minimum(salience[0], salience[row]))
+            own, theirs = (
+                first(has[0] & lacks[1], salience[0]),
+                first(has[1] & lacks[0], salience[row]),
+            )
+            shown = np.isin(self._fitted.features.names, shared + own + theirs)
+            source = " and ".join(sorted(set(sources[[0, row]][:, shown].ravel()))) or PREDICTED
+            found.append(
+                Neighbour(name, float(cosine), shared, own, theirs, source, notes[concept])
+            )
+        return found
+
+    def complete(self, given_relevant: bool = False) -> pd.DataFrame:
+        """Every concept x feature of the norms, with annotated cells kept and marked."""
+        norms = self._fitted.norms
+        table = self._grid(norms.concepts, norms.features, given_relevant)
+        return named(table)[[*_COLUMNS, "source"]]
+
+    def suggest(self, number: int = 100) -> pd.DataFrame:
+        """The unannotated pairs most worth annotating, as a sheet to fill in and train on."""
+        table = self._grid(self.concepts, self.features)
+        shape = len(self.concepts), len(self.features)
+        probabilities = table[PROBABILITIES].to_numpy().reshape(*shape, -1)
+        is_open = (table["source"] == PREDICTED).to_numpy().reshape(shape)
+        chosen = table.iloc[most_uncertain(probabilities, is_open, number) @ [shape[1], 1]]
+        forms = self._fitted.concept_forms, self._fitted.feature_forms
+        questions = [
+            f"{statement(MOST, forms[0][c], forms[1][f]).replace('Most', 'How many', 1)}?"
+            for c, f in zip(chosen["concept"], chosen["feature"], strict=True)
+        ]
+        # The model's guess is left out, so that it cannot sway the annotator.
+        sheet = chosen[["concept", "feature"]].assign(quantifier="", question=questions)
+        return sheet.reset_index(drop=True)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader.of(self._fitted.concept_forms, self._fitted.feature_forms)
+
+    def _concept(self, word: str) -> str:
+        if not word.strip():
+            raise QuantmapError("name a word")
+        return self._reader.concept(word)
+
+    def _grid(
+        self, concepts: list[str], features: list[str], relevant: bool = False
+    ) -> pd.DataFrame:
+        cells = pd.MultiIndex.from_product([concepts, features])
+        table = predict_cells(self._words, *(cells.get_level_values(i) for i in (0, 1)), relevant)
+        return with_annotations(table, self._fitted.norms)
+
+    def _judge(self, reading: Reading, given_relevant: bool) -> Statement:
+        table = self._grid([reading.concept], [reading.feature], given_relevant)
+        return self._statements(self._answered(table))[0]
+
+    def _answered(self, table: pd.DataFrame) -> pd.DataFrame:
+        if (table["quantifier"] < 0).all():
+            raise QuantmapError(table["note"].iloc[0])
+        return table[table["quantifier"] >= 0].fillna({"salience": 0})
+
+    def _statements(self, table: pd.DataFrame) -> list[Statement]:
+        fitted, found = self._fitted, []
+        for row in named(table).itertuples():
+            subject = fitted.concept_forms.get(row.concept) or concept_forms(row.concept)
+            predicate = fitted.feature_forms.get(row.feature) or predicate_forms(row.feature)
+            notes = row.note.split("; ") if row.note else []
+            senses = [c for c in fitted.concept_forms if split_sense(c)[0] == row.concept != c]
+            if senses:
+                notes.append(f"the norms also have {', '.join(senses)}")
+            found.append(
+                Statement(
+                    row.concept,
+                    row.feature,
+                    statement(QUANTIFIERS.index(row.quantifier), subject, predicate),
+                    row.quantifier,
+                    row.share,
+                    {quantifier: getattr(row, f"p_{quantifier}") for quantifier in QUANTIFIERS},
+                    min(row.confidence, 1.0),
+                    row.source,
+                    notes,
+                )
+            )
+        return found

@@ -1,0 +1,79 @@
+"""Training a model on all of some norms."""
+
+import logging
+from collections.abc import Mapping
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from quantmap.errors import QuantmapError
+from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.lookup import EXACT
+from quantmap.mapping.imputation import impute
+from quantmap.mapping.method import FEWEST_CONCEPTS, Options, Training, find_method
+from quantmap.mapping.naming import Naming
+from quantmap.model.fitted import Fitted
+from quantmap.norms.norms import Norms
+from quantmap.vectors.embedded import Embedded
+from quantmap.vectors.embedding import Source, embed_concepts, embed_features
+
+log = logging.getLogger(__name__)
+
+
+def fit_model(
+    norms: Norms, sources: Mapping[str, Source], method: str, options: Options, min_frequency: int
+) -> Fitted:
+    """Concepts with a vector in at least one space are trained on. The rest are reported."""
+    kind = find_method(method)
+    kind.check(norms)
+    vectors = {}
+    for name, source in sources.items():
+        vectors[name], matches = embed_concepts(source, norms.concepts, min_frequency)
+        by_rule: dict[str, list[str]] = {}
+        for concept, found in zip(norms.concepts, matches, strict=True):
+            by_rule.setdefault(found.rule, []).append(concept)
+        for rule, names in by_rule.items():
+            if rule != EXACT:
+                log.info(f"{name}: {rule}: {_some(names)}")
+        if (usable := sum(found.row is not None for found in matches)) < FEWEST_CONCEPTS:
+            raise QuantmapError(
+                f"{name} has vectors for {usable} of the norms' {len(norms.concepts)} concepts, "
+                f"and training needs {FEWEST_CONCEPTS}"
+            )
+    concepts = Embedded(norms.concepts, vectors)
+    covered = np.any([concepts.has(space) for space in sources], axis=0)
+    usable_norms = norms.about(np.array(norms.concepts)[covered])
+    if left_out := sorted(set(norms.concepts) - set(usable_norms.concepts)):
+        pairs = len(norms) - len(usable_norms)
+        log.warning(
+            f"left out, with their {pairs:,} pairs, for want of a vector: {_some(left_out)}"
+        )
+
+    concepts, names = concepts.take(usable_norms.concepts), usable_norms.features
+    features = Embedded(names, {k: embed_features(source, names) for k, source in sources.items()})
+    training = Training(usable_norms, impute(concepts, concepts), features, options)
+    # One thread, so that the same inputs give the same model whatever the machine's cores.
+    with threadpool_limits(1):
+        fitted = kind.fit(training)
+        naming = Naming.fit(fitted, training)
+        predicted = fitted.predict(training.concepts, features).overall.share.clip(0, 1)
+    gold = norms.matrix(concepts.names, names, np.nan)
+    spellings = norms.pairs.groupby("feature")["spelling"].min()
+    return Fitted(
+        method,
+        fitted,
+        naming,
+        norms,
+        concepts,
+        features,
+        sources,
+        min_frequency,
+        {concept: concept_forms(concept) for concept in norms.concepts},
+        {feature: predicate_forms(spellings[feature]) for feature in norms.features},
+        np.where(np.isnan(gold), predicted, gold).astype(np.float32),
+    )
+
+
+def _some(concepts: list[str]) -> str:
+    more = ", ..." if len(concepts) > 5 else ""
+    return f"{len(concepts):,} concept{'s' * (len(concepts) > 1)} ({', '.join(concepts[:5])}{more})"

@@ -1,0 +1,1 @@
+"""From predicted shares to quantifiers, and how good those are."""

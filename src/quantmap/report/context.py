@@ -1,0 +1,103 @@
+"""All that a report is made from, and how its figures are written."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from quantmap.evaluation.results import NO_VECTORS, PEER, Results, Run
+from quantmap.lookup import Match
+from quantmap.settings import Settings
+
+BASELINE = "feature_mean"
+ABSENT, NOT_RUN = "–", "not run"
+_METHODS = {
+    "plsr": "PLSR",
+    "feature_mode": "most common label",
+    "feature_mean": "feature mean",
+    "feature_best": "best-scoring label",
+    "nearest": "nearest neighbour",
+    "plsr_shuffled": "shuffled PLSR",
+}
+
+
+class About(Settings):
+    study: str
+    note: str
+    spaces: list[str]
+    best_space: str
+    methods: list[str]
+    lacks_corpus: bool
+    animal_features: list[str]
+    example_concepts: list[str]
+    example_pairs: list[tuple[str, str]]
+    compare_with_paper: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    note: str
+    cells: pd.DataFrame
+    has_gold_rows: bool = False  # and so must not be committed
+
+
+@dataclass(frozen=True)
+class Report:
+    about: About
+    results: Results
+    matches: dict[str, dict[str, Match]]
+    covered: list[str]
+    men: dict[str, dict[str, Any]]
+    curves: pd.DataFrame | None
+    notes: list[str]
+    provenance: dict[str, Any]
+
+    @property
+    def word_spaces(self) -> list[str]:
+        """Those in which the paper's method and every baseline were run."""
+        return list(self.matches) or self.about.spaces
+
+    def model(self, experiment: str) -> Run:
+        """The study's first method, with all the vectors that there are."""
+        return self.run(experiment, self.about.best_space, self.about.methods[0])
+
+    def peer(self, experiment: str) -> Run:
+        """The paper's method, on counts if there are any."""
+        return Run(experiment, self.word_spaces[0], PEER)
+
+    def baseline(self, experiment: str, method: str = BASELINE) -> Run:
+        return Run(experiment, NO_VECTORS, method)
+
+    def run(self, experiment: str, space: str, method: str) -> Run:
+        """Allows for methods that use no space."""
+        bare = self.baseline(experiment, method)
+        return (
+            bare if len(self.results.values(bare, "test_pairs")) else Run(experiment, space, method)
+        )
+
+    def cell(self, run: Run, measure: str, kind: str = "split", fraction: float = 1.0) -> str:
+        return spread(self.results.values(run, measure, kind, fraction))
+
+    def set_name(self, experiment: str) -> str:
+        sets = list(self.results.experiments)
+        name = "+".join(sets[:-1]) if len(sets) > 1 and experiment == sets[-1] else experiment
+        name = name.upper() if self.about.compare_with_paper else name
+        return name + " (model-labelled)" * self.results.experiments[experiment].model_labelled
+
+
+def spread(values: pd.Series, digits: int = 3) -> str:
+    """The mean, with the standard deviation where there are several values."""
+    if values.empty:
+        return ABSENT
+    deviation = f" ± {values.std():.{digits}f}" if len(values) > 1 else ""
+    return f"{values.mean():.{digits}f}{deviation}"
+
+
+def method_name(method: str) -> str:
+    return _METHODS.get(method, method)
+
+
+def run_name(run: Run) -> str:
+    return f"{method_name(run.method)}, {'no vectors' if run.space == NO_VECTORS else run.space}"

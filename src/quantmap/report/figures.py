@@ -1,0 +1,193 @@
+"""The report's figures."""
+
+import io
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import matplotlib
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from quantmap.evaluation.measures import reliability
+from quantmap.evaluation.results import Run
+from quantmap.quantifiers.scoring import confusion
+from quantmap.report import paper
+from quantmap.report.context import PEER, Report, run_name
+from quantmap.report.model_tables import learning_curve, learning_runs
+from quantmap.report.paper_tables import BASELINES, generated_by_protocol
+from quantmap.scale import PROBABILITIES, QUANTIFIERS
+
+OURS, THEIRS, GREY, HUMAN = "#0072b2", "#d55e00", "#777777", "#009e73"  # safe for colour blindness
+SIZE = (4.4, 3.5)
+STYLE = {
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "text.parse_math": False,
+    "svg.hashsalt": "quantmap",  # so that the same results give the same bytes
+    "pdf.fonttype": 42,
+}
+
+
+class Drawing(NamedTuple):
+    name: str
+    caption: str
+    svg: bytes
+    pdf: bytes
+
+
+def draw_all(report: Report) -> list[Drawing]:
+    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
+        return [_render(*figure) for figure in _figures(report)]
+
+
+def _render(name: str, caption: str, axes: Axes) -> Drawing:
+    figure, files = axes.get_figure(root=True), []
+    assert figure
+    for format, date in (("svg", "Date"), ("pdf", "CreationDate")):
+        figure.savefig(buffer := io.BytesIO(), format=format, metadata={date: None})
+        files.append(buffer.getvalue())
+    return Drawing(name, caption, *files)
+
+
+def _axes(title: str, x: str, y: str = "") -> Axes:
+    return Figure(SIZE, layout="constrained").add_subplot(title=title, xlabel=x, ylabel=y)
+
+
+def _colour(report: Report, run: Run) -> str:
+    return THEIRS if run.method == PEER else OURS if run.method in report.about.methods else GREY
+
+
+def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
+    results, dense = report.results, report.results.densest
+    for name in results.experiments:
+        yield (
+            f"scores-{name}",
+            "A dot for each split, and a bar at the mean.",
+            _scores(report, name),
+        )
+    own = results.of(results.pairs, report.model(dense))
+    caption = f"Each gold quantifier's share, on {report.set_name(dense)}, by "
+    peer = generated_by_protocol(report)
+    yield "confusion-plsr", f"{caption}the paper's protocol.", _confusion(report.peer(dense), peer)
+    if (own["quantifier"] >= 0).all():
+        yield (
+            "confusion-model",
+            f"{caption}its own quantifiers.",
+            _confusion(report.model(dense), own),
+        )
+    yield (
+        "calibration",
+        "The most probable quantifier, in bins of 20 pairs or more.",
+        _calibration(report),
+    )
+    if learning_curve(report, report.model(results.first)):
+        yield "learning-curve", "Mean and standard deviation over splits.", _learning(report)
+    if report.curves is not None:
+        yield "active-learning", "Mean and standard deviation over splits.", _active(report)
+
+
+def _scores(report: Report, name: str) -> Axes:
+    axes, space = _axes(report.set_name(name), "Spearman"), report.word_spaces[0]
+    runs = [report.model(name), *(Run(name, each, PEER) for each in report.word_spaces)]
+    runs = list(dict.fromkeys([*runs, *(report.run(name, space, method) for method in BASELINES)]))
+    rows = [(run_name(r), report.results.values(r, "spearman"), _colour(report, r)) for r in runs]
+    if name == report.results.first and len(report.results.values(runs[0], "one_annotator")):
+        rows[:0] = [
+            (label, report.results.values(runs[0], measure), colour)
+            for label, measure, colour in (
+                ("others vs one annotator", "other_annotators", HUMAN),
+                ("one annotator vs another", "one_annotator", HUMAN),
+                (f"{runs[0].method} vs one annotator", "spearman_annotators", OURS),
+            )
+        ]
+    for place, (_, values, colour) in enumerate(rows):
+        jitter = np.random.default_rng(0).uniform(-0.18, 0.18, len(values))
+        axes.plot(values, place + jitter, "o", color=colour, alpha=0.45, ms=3.5, mew=0)
+        axes.plot([values.mean()] * 2, [place - 0.32, place + 0.32], color=colour)
+    labels = [label for label, _, _ in rows]
+    printed = paper.TABLE_3.get((name, "spearman"), {}) if report.about.compare_with_paper else {}
+    if shown := [space for space in report.word_spaces if space in printed]:
+        places = [labels.index(run_name(Run(name, space, PEER))) for space in shown]
+        axes.plot([printed[space] for space in shown], places, "k*", ms=7, label="the paper")
+        axes.legend()
+    axes.set_yticks(range(len(rows)), labels)
+    axes.invert_yaxis()
+    axes.grid(axis="x", alpha=0.25)
+    return axes
+
+
+def _confusion(run: Run, pairs: pd.DataFrame) -> Axes:
+    axes = _axes(run_name(run), "gold", "generated")
+    counts = confusion(pairs["quantifier"].to_numpy(), pairs["gold_quantifier"].to_numpy())
+    shares = counts / np.maximum(counts.sum(axis=0), 1)
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    for (row, column), share in np.ndenumerate(shares):
+        colour = "white" if share > 0.55 else "black"
+        axes.text(column, row, f"{share:.0%}", ha="center", va="center", color=colour)
+    axes.set_xticks(range(len(QUANTIFIERS)), QUANTIFIERS)
+    axes.set_yticks(range(len(QUANTIFIERS)), QUANTIFIERS)
+    return axes
+
+
+def _calibration(report: Report) -> Axes:
+    name = report.results.densest
+    axes = _axes(f"Calibration on {report.set_name(name)}", "stated probability", "share correct")
+    axes.plot([0, 1], [0, 1], ":", color=GREY, label="perfect")
+    for run in dict.fromkeys([report.model(name), report.peer(name)]):
+        pairs = report.results.of(report.results.pairs, run).dropna(subset=PROBABILITIES)
+        probabilities = pairs[PROBABILITIES].to_numpy()
+        correct = probabilities.argmax(axis=1) == pairs["gold_quantifier"].to_numpy()
+        bins = reliability(probabilities.max(axis=1), correct).query("pairs >= 20")
+        axes.plot(
+            bins["stated"],
+            bins["observed"],
+            "o-",
+            ms=4,
+            color=_colour(report, run),
+            label=run_name(run),
+        )
+    axes.legend()
+    return axes
+
+
+def _learning(report: Report) -> Axes:
+    axes = _axes(
+        f"Learning curve on {report.set_name(report.results.first)}",
+        "training concepts",
+        "Spearman",
+    )
+    for run in learning_runs(report):
+        curve = learning_curve(report, run)
+        means, deviations = ([getattr(s, f)() for s in curve.values()] for f in ("mean", "std"))
+        _band(axes, list(curve), means, deviations, _colour(report, run), run_name(run))
+    return axes
+
+
+def _active(report: Report) -> Axes:
+    assert report.curves is not None
+    title = f"Active learning on {report.set_name(report.curves['experiment'].iloc[0])}"
+    axes = _axes(title, "labels revealed", "Spearman")
+    for (strategy, part), colour in zip(
+        report.curves.groupby("strategy"), (GREY, OURS), strict=True
+    ):
+        rounds = part.groupby("round")
+        scores = rounds["spearman"]
+        _band(axes, rounds["labels"].mean(), scores.mean(), scores.std(), colour, strategy)
+    return axes
+
+
+def _band(
+    axes: Axes, x: ArrayLike, mean: ArrayLike, deviation: ArrayLike, colour: str, label: str
+) -> None:
+    axes.plot(x, mean, "o-", ms=4, color=colour, label=label)
+    axes.fill_between(
+        x, np.subtract(mean, deviation), np.add(mean, deviation), color=colour, alpha=0.15, lw=0
+    )
+    axes.legend()

@@ -1,0 +1,114 @@
+"""The report's opening sentences, and the headline metrics. Both are computed, never written."""
+
+from typing import Any
+
+import pandas as pd
+
+from quantmap.evaluation.results import Run
+from quantmap.report.context import ABSENT, PEER, Report, method_name
+from quantmap.report.paper_tables import REPRODUCED, correlations
+
+
+def caveats(report: Report) -> list[str]:
+    said = [report.about.note] if report.about.note else []
+    if any(
+        n.model_labelled for n in report.results.experiments.values()
+    ) and "model-labelled" not in "".join(said):
+        said.append("Some of these norms are model-labelled, not judged by people.")
+    if report.about.lacks_corpus:
+        said.append("No corpus was found, so the count column (cooc) was not run.")
+    if overrides := report.provenance["overrides"]:
+        changes = ", ".join(f"{name} = {value}" for name, value in overrides.items())
+        said.append(f"These results were made with --config overrides of params.yaml: {changes}.")
+    return said
+
+
+def findings(report: Report) -> list[str]:
+    results, method = report.results, method_name(report.about.methods[0])
+
+    def score(run: Run, measure: str = "spearman", style: str = ".2f") -> str:
+        values = results.values(run, measure)
+        deviation = f" ± {values.std():.2f}" if len(values) > 1 and "%" not in style else ""
+        return format(values.mean(), style) + deviation if len(values) else "no defined score"
+
+    said = []
+    for name in list(results.experiments)[:-1] or [results.first]:
+        ours = f"{method} ({report.model(name).space}) reaches {score(report.model(name))}, and "
+        said.append(
+            f"On unseen concepts of {report.set_name(name)}, {ours * (report.about.methods[0] != PEER)}"
+            f"the paper's PLSR ({report.peer(name).space}) reaches {score(report.peer(name))} in Spearman. "
+            f"Each feature's mean, which uses no vectors, reaches {score(report.baseline(name))}."
+        )
+    first = report.model(results.first)
+    if len(results.values(first, "other_annotators")):
+        said.append(
+            f"Against a single annotator {method} scores {score(first, 'spearman_annotators')}, where the "
+            f"mean of the other annotators scores {score(first, 'other_annotators')}."
+        )
+    dense = report.model(results.densest)
+    if len(results.values(dense, "true")):
+        said.append(
+            f"{score(dense, 'true', '.0%')} of {method}'s quantified statements on "
+            f"{report.set_name(dense.experiment)} are true, against "
+            f"{score(report.baseline(dense.experiment, 'feature_best'), 'true', '.0%')} with no vectors."
+        )
+    if report.about.compare_with_paper:
+        cells = correlations(report).cells
+        verdicts = cells["reproduced"][cells["reproduced"] != ABSENT]
+        missed = cells[cells["reproduced"] == "no, lower"]["train"].unique()
+        said.append(
+            f"{(verdicts == REPRODUCED).sum()} of the {len(verdicts)} figures of the paper's Table 3 that were run "
+            f"reproduce, to within two standard deviations. {(verdicts == 'no, higher').sum()} come out higher, "
+            f"and {(verdicts == 'no, lower').sum()} lower"
+            + (f" (training on {' or '.join(missed)})." if len(missed) else ".")
+        )
+    return said
+
+
+def metrics(report: Report) -> dict[str, Any]:
+    """experiment → space → method → metric. A screenful; tables/scores.tsv has the rest."""
+    results, found = report.results, dict[str, Any]()
+
+    def record(run: Run, *measures: str) -> None:
+        for measure in measures:
+            if len(values := results.values(run, measure)):
+                place = found.setdefault(run.experiment, {}).setdefault(run.space, {})
+                place = place.setdefault(run.method, {})
+                place[measure] = round(values.mean(), 4)
+                if len(values) > 1:
+                    place[f"{measure}_sd"] = round(values.std(), 4)
+
+    for name in results.experiments:
+        for space in report.word_spaces:
+            record(Run(name, space, PEER), "spearman")
+        for method in report.about.methods:
+            if method != PEER:
+                record(report.run(name, report.about.best_space, method), "spearman")
+        record(report.baseline(name), "spearman")
+    for run in (report.model(results.densest), report.baseline(results.densest, "feature_best")):
+        record(run, "p")
+    for run in (report.model(results.widest), report.baseline(results.widest)):
+        record(run, "auc")
+    if any(norms.model_labelled for norms in results.experiments.values()):
+        found["model_labelled"] = True
+    if overrides := report.provenance["overrides"]:
+        found["overrides"] = {name: str(value) for name, value in overrides.items()}
+    return found
+
+
+def all_scores(report: Report) -> pd.DataFrame:
+    keys = ["experiment", "space", "method", "kind", "fraction", "measure"]
+    grouped = report.results.scores.groupby(keys)["value"]
+    return grouped.agg(mean="mean", sd="std", splits="size").round(4).reset_index()
+
+
+def by_split(report: Report) -> pd.DataFrame:
+    """For `dvc plots`, so its columns are the same in every study."""
+    first = report.results.first
+    runs = {
+        "model": report.model(first),
+        PEER: report.peer(first),
+        "feature_mean": report.baseline(first),
+    }
+    scores = {name: report.results.values(run, "spearman") for name, run in runs.items()}
+    return pd.DataFrame(scores).round(4).rename_axis("split").reset_index()

@@ -1,0 +1,243 @@
+"""The study's own method against PLSR, baselines and people, like for like."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from quantmap.evaluation.intervals import interval, resampled_spearman
+from quantmap.evaluation.measures import ACCEPTED_FROM, reliability
+from quantmap.evaluation.results import WORDING, Run, without
+from quantmap.evaluation.simulation import RANDOM, SUGGESTED, labels_saved
+from quantmap.report.context import ABSENT, PEER, Report, Table, method_name, run_name, spread
+from quantmap.scale import PROBABILITIES, SOME
+
+
+def model_tables(report: Report) -> Iterator[Table]:
+    yield from (
+        _measures(report),
+        _against_plsr(report),
+        _ablations(report),
+        _generalisation(report),
+    )
+    if len(report.results.external):
+        yield _applicability(report)
+    if report.curves is not None:
+        yield _active_learning(report.curves, report)
+
+
+def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
+    """Experiment, measure and its description."""
+    first, dense, widest = report.results.first, report.results.densest, report.results.widest
+    for experiment in report.results.experiments:
+        yield experiment, "spearman", "Spearman"
+    yield first, "spearman_annotators", "Spearman against single annotators"
+    if not report.results.experiments[first].pairs["exhaustive"].all():
+        yield first, "spearman_unconditional", "Spearman, not given relevance"
+        yield first, "spearman_unseen", "Spearman on features unseen in training"
+        yield first, "top_k", "a concept's K features in its top K"
+        yield first, "top_k_seen", "the same, ranking training features only"
+    yield dense, "spearman_within_feature", "mean Spearman within a feature"
+    yield dense, "p", "quantifiers: P"
+    yield dense, "true", "quantifiers: true statements"
+    yield dense, "all_precision", "most probable quantifier: precision of “all”"
+    yield dense, "all_recall", "most probable quantifier: recall of “all”"
+    yield dense, "calibration_error", "most probable quantifier: calibration error"
+    yield widest, "auc", "external norms: AUC"
+    yield widest, "true_at_5_false", "external norms: true affirmed at 5% false"
+    yield widest, "false_affirmed", "external norms: “some” or more on false pairs"
+    yield widest, "true_affirmed", "external norms: “some” or more on true pairs"
+
+
+def _measures(report: Report) -> Table:
+    rows, method = [], method_name(report.about.methods[0])
+    for experiment, measure, label in _headline_measures(report):
+        model = report.model(experiment)
+        if report.results.values(model, measure).empty:
+            continue
+        others = {"p": "feature_best", "true": "feature_best"}
+        others |= dict.fromkeys(
+            ("all_precision", "all_recall", "false_affirmed", "true_affirmed"), "feature_mode"
+        )
+        rows.append(
+            {
+                "norms": report.set_name(experiment),
+                "measure": label,
+                method: report.cell(model, measure),
+                f"{method}, sealed fifth": report.cell(model, measure, "sealed"),
+                "PLSR, same vectors": report.cell(
+                    Run(experiment, report.about.best_space, PEER), measure
+                ),
+                "no vectors": report.cell(
+                    report.baseline(experiment, others.get(measure, "feature_mean")), measure
+                ),
+            }
+        )
+    note = (
+        f"With the {report.about.best_space} space. Each pair is asked its annotators' question: given "
+        "relevance for listed features, and outright for exhaustive norms. The sealed fifth is one "
+        "fixed split, whose concepts in QMR, AD and Leuven played no part in gp's design. “No vectors” is "
+        "each feature's mean or, for quantifiers, its best-scoring or most common label."
+    )
+    first = report.model(report.results.first)
+    if len(report.results.values(first, "one_annotator")):
+        note += (
+            f" On the same pairs of {report.set_name(first.experiment)}, one annotator agrees with "
+            f"another at {report.cell(first, 'one_annotator')}, and the mean of the others with one at "
+            f"{report.cell(first, 'other_annotators')}: that is the bar for “against single annotators”."
+        )
+    if "encoder" in report.about.spaces:
+        note += (
+            " The encoder may have seen these norms, or text drawn from them, in its own training."
+        )
+    return Table("model", f"The {method} method", note, pd.DataFrame(rows))
+
+
+def _compare(report: Report, ours: Run, theirs: Run) -> tuple[str, str, str, int] | None:
+    """Both scores and their difference with its interval, on the splits that both were run on."""
+    results = report.results
+    scores = [results.values(run, "spearman") for run in (ours, theirs)]
+    shared = scores[0].index.intersection(scores[1].index)
+    if shared.empty or ours == theirs:
+        return None
+    concepts = results.experiments[ours.experiment].about(report.covered).concepts
+    tables = (results.of(results.pairs, run) for run in (ours, theirs))
+    first, second = (resampled_spearman(t[t["number"].isin(shared)], concepts) for t in tables)
+    low, high = interval(first - second)
+    gain = f"{(scores[0] - scores[1]).mean():+.3f} [{low:+.3f}, {high:+.3f}]"
+    return spread(scores[0][shared]), spread(scores[1][shared]), gain, len(shared)
+
+
+def _against_plsr(report: Report) -> Table:
+    spaces = dict.fromkeys([*report.about.spaces, report.about.best_space])
+    rows = [
+        (report.set_name(experiment), space, method, *found)
+        for experiment in report.results.experiments
+        for method in report.about.methods
+        for space in spaces
+        if (
+            found := _compare(
+                report, report.run(experiment, space, method), Run(experiment, space, PEER)
+            )
+        )
+    ]
+    columns = [
+        "norms",
+        "space",
+        "method",
+        "Spearman",
+        "PLSR",
+        "difference [95% interval]",
+        "splits",
+    ]
+    note = "Intervals are paired, and resample concepts, since splits overlap."
+    return Table(
+        "against-plsr",
+        "Against PLSR on the same vectors",
+        note,
+        pd.DataFrame(rows, columns=columns),
+    )
+
+
+def _ablations(report: Report) -> Table:
+    spaces, method, rows = report.about.spaces, report.about.methods[0], []
+    for experiment in report.results.experiments:
+        rivals = {f"only {space}": Run(experiment, space, method) for space in spaces}
+        rivals |= {f"all but {space}": Run(experiment, without(space), method) for space in spaces}
+        rivals["feature wording alone"] = Run(experiment, WORDING, method)
+        rivals["each feature's mean"] = report.baseline(experiment)
+        for label, rival in rivals.items():
+            if found := _compare(report, report.model(experiment), rival):
+                within = report.cell(rival, "spearman_within_feature")
+                rows.append(
+                    (report.set_name(experiment), label, found[1], within, found[0], *found[2:])
+                )
+    columns = ["norms", "given", "Spearman", "within a feature", "with everything"]
+    columns += ["what the rest adds [95% interval]", "splits"]
+    note = (
+        "Wording alone has no vectors for concepts. It shows how much of a pooled correlation is "
+        "about features, which the correlation within a feature leaves out."
+    )
+    return Table("ablations", "What each space adds", note, pd.DataFrame(rows, columns=columns))
+
+
+def learning_runs(report: Report) -> list[Run]:
+    first = report.results.first
+    peer = Run(first, report.about.best_space, PEER)
+    return list(dict.fromkeys([report.model(first), peer, report.baseline(first)]))
+
+
+def learning_curve(report: Report, run: Run) -> dict[int, pd.Series]:
+    """Scores by the number of training concepts, all on the same splits."""
+    results, curve = report.results, {}
+    fits = results.of(results.fits, run, "curve")
+    steps = [("curve", fraction) for fraction in sorted(fits["fraction"].unique())]
+    for kind, fraction in [*steps, ("split", 1.0)] if steps else []:
+        size = int(results.values(run, "train_concepts", kind, fraction).iloc[0])
+        scores = results.values(run, "spearman", kind, fraction)
+        curve[size] = scores[scores.index.isin(fits["number"])]
+    return curve
+
+
+def _generalisation(report: Report) -> Table:
+    columns = {}
+    for run in learning_runs(report):
+        cells = {
+            f"{size} training concepts": spread(s)
+            for size, s in learning_curve(report, run).items()
+        }
+        cells["animals, with other animals in training"] = report.cell(run, "spearman_animals")
+        cells["animals, with none in training"] = report.cell(run, "spearman", "category")
+        columns[run_name(run)] = cells
+    table = pd.DataFrame(columns).rename_axis("setting")
+    table = table[(table != ABSENT).any(axis=1)].reset_index()
+    note = f"Spearman on {report.set_name(report.results.first)}."
+    return Table("generalisation", "Fewer concepts, and a whole category held out", note, table)
+
+
+def _applicability(report: Report) -> Table:
+    pairs = report.results.of(report.results.external, report.model(report.results.widest))
+    pairs = pairs.dropna(subset=PROBABILITIES)
+    stated = pairs[PROBABILITIES[SOME:]].sum(axis=1).to_numpy()
+    by_any, by_most = (
+        reliability(stated, gold.to_numpy())
+        for gold in (pairs["gold"] > 0, pairs["gold"] >= ACCEPTED_FROM)
+    )
+    table = pd.DataFrame(
+        {
+            "stated chance of “some” or more": by_any["stated"].map("{:.2f}".format),
+            "any judge accepts": by_any["observed"].map("{:.2f}".format),
+            "three in four accept": by_most["observed"].map("{:.2f}".format),
+            "pairs, over all splits": by_any["pairs"],
+        }
+    )
+    note = (
+        f"On the external norms' {pairs['concept'].nunique()} held-out concepts and "
+        f"{pairs['feature'].nunique()} features that are named exactly as in the training norms; their "
+        "other pairs are not scored. Listed features give no false pairs to calibrate on, so read "
+        "the model's confidence in an open question against this table."
+    )
+    return Table("applicability", "How far to trust that a feature applies", note, table)
+
+
+def saving_in_words(curves: pd.DataFrame, measure: str) -> str:
+    saved = labels_saved(curves, measure)
+    return (
+        "not at all within the simulation" if pd.isna(saved) else f"with {saved:.0%} fewer labels"
+    )
+
+
+def _active_learning(curves: pd.DataFrame, report: Report) -> Table:
+    rows = []
+    for step, part in curves.groupby("round"):
+        row: dict[str, object] = {"round": step, "labels": round(part["labels"].mean())}
+        for measure, label in (("spearman", "Spearman"), ("p", "P")):
+            for strategy in (SUGGESTED, RANDOM):
+                row[f"{label}, {strategy}"] = spread(part[measure][part["strategy"] == strategy])
+        rows.append(row)
+    note = (
+        f"Labels of {report.set_name(curves['experiment'].iloc[0])}'s training concepts are hidden, then "
+        f"revealed as asked for; scores are on the test concepts of {curves['number'].nunique()} split(s). "
+        f"Suggestion reaches random choice's last Spearman {saving_in_words(curves, 'spearman')}, "
+        f"and its last P {saving_in_words(curves, 'p')}."
+    )
+    return Table("active-learning", "Active learning", note, pd.DataFrame(rows))

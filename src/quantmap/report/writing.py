@@ -1,0 +1,88 @@
+"""Writing a report's files."""
+
+import re
+from pathlib import Path
+
+from tabulate import tabulate
+
+from quantmap import storage
+from quantmap.report.context import Report, Table
+from quantmap.report.data_tables import data_tables
+from quantmap.report.figures import draw_all
+from quantmap.report.findings import all_scores, by_split, caveats, findings, metrics
+from quantmap.report.model_tables import model_tables
+from quantmap.report.page import render_page
+from quantmap.report.paper_tables import paper_tables
+from quantmap.scale import QUANTIFIERS
+from quantmap.sheets import write_table
+
+_LATEX = {character: f"\\{character}" for character in "&%$#_{}"}
+_LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_LATEX |= {"±": r"$\pm$", "→": r"$\to$", "<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "*": "{*}"}
+_LATEX |= {"–": "--", "“": "``", "”": "''"}
+
+
+def write_report(report: Report, out: Path) -> None:
+    """Tables with gold rows go to details/, which git ignores, and aggregates to tables/."""
+    parts = {
+        "The paper's tables": paper_tables(report),
+        "Beyond the paper": model_tables(report),
+        "The data": data_tables(report),
+    }
+    sections = {title: [t for t in tables if not t.cells.empty] for title, tables in parts.items()}
+    for table in (table for tables in sections.values() for table in tables):
+        path = out / ("details" if table.has_gold_rows else "tables") / f"{table.name}.tsv"
+        write_table(table.cells, path)
+        path.with_suffix(".tex").write_text(_latex(table), encoding="utf-8")
+    write_table(all_scores(report), out / "tables" / "scores.tsv")
+    write_table(by_split(report), out / "plots" / "splits.tsv")
+    pairs = report.results.pairs
+    names = dict(enumerate(QUANTIFIERS))
+    labels = {column: pairs[column].map(names) for column in ("quantifier", "gold_quantifier")}
+    write_table(pairs.assign(**labels), out / "details" / "predictions.parquet")
+
+    drawings = draw_all(report)
+    (out / "figures").mkdir()
+    for drawing in drawings:
+        (out / "figures" / f"{drawing.name}.svg").write_bytes(drawing.svg)
+        (out / "figures" / f"{drawing.name}.pdf").write_bytes(drawing.pdf)
+    (out / "index.html").write_text(render_page(report, sections, drawings), encoding="utf-8")
+    (out / "README.md").write_text(_markdown(report, sections), encoding="utf-8")
+    storage.write_json(out / "settings.json", report.provenance)
+    storage.write_json(out / "metrics.json", metrics(report))
+
+
+def _latex(table: Table) -> str:
+    """A tabular that needs only the booktabs package."""
+    header, *rows = (
+        " & ".join(str(cell).translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
+        for row in (table.cells.columns, *table.cells.to_numpy())
+    )
+    opening = [
+        f"% {table.title}",
+        rf"\begin{{tabular}}{{{'l' * table.cells.shape[1]}}}",
+        r"\toprule",
+    ]
+    return "\n".join([*opening, header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _markdown(report: Report, sections: dict[str, list[Table]]) -> str:
+    """The findings and aggregate tables, for reading in a repository."""
+
+    def plain(text: object) -> str:
+        return re.sub(r"([\\<|*`]|\](?=\())", r"\\\1", str(text))
+
+    blocks = [f"# The {report.about.study} study", *(f"> {plain(c)}" for c in caveats(report))]
+    blocks.append("\n".join(f"- {plain(finding)}" for finding in findings(report)))
+    for title, tables in sections.items():
+        blocks.append(f"## {title}")
+        for table in (table for table in tables if not table.has_gold_rows):
+            rows = [[plain(cell) for cell in row] for row in table.cells.to_numpy()]
+            grid = tabulate(rows, list(map(plain, table.cells)), "github", disable_numparse=True)
+            blocks += [
+                f"### {table.title}",
+                plain(table.note),
+                re.sub(r"([ -])\1{3,}", r"\1", grid),
+            ]
+    blocks.append("\n".join(f"- {plain(note)}" for note in report.notes))
+    return "\n\n".join(filter(None, blocks)) + "\n"

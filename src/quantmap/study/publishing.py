@@ -1,0 +1,61 @@
+"""Copying a study's results to reports/, and keeping its intermediates tidy."""
+
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from quantmap import storage
+from quantmap.errors import QuantmapError
+from quantmap.study.jobs import logging_to
+
+# Hours of work that cannot be redone while the corpus is away.
+_FROM_CORPUS = ("scan-", "vocabulary-", "count-", "svd-", "word2vec-")
+
+
+def claim(root: Path) -> FileLock:
+    """Lock a study against a second run. Unlike Snakemake's lock, this dies with its process."""
+    root.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(root.with_name(f".{root.name}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise QuantmapError(f"another run is using {root}; wait for it to end") from None
+    for draft in root.glob(".*.tmp"):  # left by a run that was killed
+        shutil.rmtree(draft, ignore_errors=True)
+    return lock
+
+
+def deliver(report: str, model: str, out: str, current: list[str], tidy: bool, log: str) -> None:
+    with logging_to(log, "deliver") as logger:
+        publish(Path(report), Path(model), Path(out))
+        if tidy:
+            prune(Path(report).parent, current)
+        logger.info(f"\nThe report is {out}/index.html, and the model {out}/model.\n")
+
+
+def publish(report: Path, model: Path, out: Path) -> None:
+    """Replace what an earlier run put in `out`, and leave any other file alone."""
+    files = storage.read_manifest(report, "report")["files"]
+    storage.read_manifest(model, "model")
+    # The metrics go first and come back last, so they never stand beside another run's tables.
+    (out / "metrics.json").unlink(missing_ok=True)
+    shutil.rmtree(out / "model", ignore_errors=True)
+    # A copy that breaks off lacks a file that its manifest lists, and so is refused.
+    shutil.copytree(model, out / "model", copy_function=shutil.copyfile)
+    for folder in ("tables", "details", "figures", "plots"):
+        for stale in (out / folder).glob("*"):
+            if stale.is_file() and f"{folder}/{stale.name}" not in files:
+                stale.unlink()
+    for name in sorted(files, key=lambda name: name == "metrics.json"):
+        with storage.writing_file(out / name) as copy:
+            shutil.copyfile(report / name, copy)
+
+
+def prune(root: Path, current: Collection[str]) -> None:
+    """Remove one study's folders that its present settings do not use."""
+    has_corpus = any(name.startswith("scan-") for name in current)
+    for folder in root.iterdir():
+        if folder.name not in current and (has_corpus or not folder.name.startswith(_FROM_CORPUS)):
+            shutil.rmtree(folder, ignore_errors=True)

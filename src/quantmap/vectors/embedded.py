@@ -1,0 +1,43 @@
+"""Concepts or features with their vectors in several spaces."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from quantmap import storage
+
+
+@dataclass(frozen=True)
+class Embedded:
+    names: list[str]
+    vectors: dict[str, np.ndarray]  # by space, (names, dimensions); NaN where a name has none
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def take(self, names: Iterable[str]) -> "Embedded":
+        index = {name: row for row, name in enumerate(self.names)}
+        rows = [index[name] for name in names]
+        vectors = {space: matrix[rows] for space, matrix in self.vectors.items()}
+        return Embedded([self.names[row] for row in rows], vectors)
+
+    def has(self, space: str) -> np.ndarray:
+        return np.asarray(~np.isnan(self.vectors[space][:, 0]))
+
+    @classmethod
+    def stack(cls, parts: Sequence["Embedded"]) -> "Embedded":
+        """All the parts' names, in the same spaces."""
+        vectors = {k: np.vstack([part.vectors[k] for part in parts]) for k in parts[0].vectors}
+        return cls([name for part in parts for name in part.names], vectors)
+
+    def write(self, folder: Path, name: str) -> None:
+        storage.write_json(folder / f"{name}.json", [self.names, list(self.vectors)])
+        np.savez(folder / f"{name}.npz", *self.vectors.values())
+
+    @classmethod
+    def read(cls, folder: Path, name: str) -> "Embedded":
+        names, spaces = storage.read_json(folder / f"{name}.json")
+        with np.load(folder / f"{name}.npz") as arrays:
+            return cls(names, dict(zip(spaces, arrays.values(), strict=True)))
