@@ -29,8 +29,7 @@ MANIFEST = str(PLAN.root / "{job}" / "manifest.json")
 LOG, BENCHMARK = str(LOGS / "{job}.log"), str(LOGS / "{job}.tsv")
 DELIVERY_LOG = str(LOGS / "deliver.log")
 RUN, DELIVER = (str(RULES.parent / "scripts" / name) for name in ("run.py", "deliver.py"))
-# Only `--software-deployment-method conda` reads this: an existing environment of that name.
-ENVIRONMENT = "quantmap"
+ENVIRONMENT = str(RULES.parent / "envs" / "quantmap.yaml")
 
 
 def jobs_of(stage):

@@ -6,7 +6,7 @@ from quantmap.scale import FEW, NO, QUANTIFIERS
 
 def statement(quantifier: int, subject: Forms, predicate: Forms) -> str:
     """`All cats are mammals`, `No snail flies`, `Little rice is black`."""
-    plural = quantifier != NO
+    plural = bool(quantifier != NO)
     singular_verb = takes_singular(subject, plural)
     determiner = "little" if quantifier == FEW and singular_verb else QUANTIFIERS[quantifier]
     return f"{determiner.capitalize()} {subject[plural]} {predicate[not singular_verb]}"

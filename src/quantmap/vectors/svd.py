@@ -1,18 +1,19 @@
 """Truncated SVD through the Gram matrix, whose cost does not grow as the counts fill in."""
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 from scipy.linalg.blas import ssyrk
 from threadpoolctl import threadpool_limits
 
 from quantmap.errors import QuantmapError
 from quantmap.vectors.ppmi import RowBlocks
 
-BLOCK = 48
+BLOCK = 32
 # Of each eigenvalue. Singular values then err by about the square of this.
-RESIDUAL = 2e-3
+RESIDUAL = 1.5e-3
 # The float32 Gram matrix cannot tell a singular value this far below the largest from 0.
 RANK_TOLERANCE = 1e-4
+SPARSE_BELOW = 0.02  # the density under which rare words' rows are quicker left sparse
 
 
 # More BLAS threads round differently, and results must not depend on the machine's cores.
@@ -36,8 +37,13 @@ def truncated_svd(matrix: RowBlocks, dimensions: int) -> tuple[np.ndarray, np.nd
 def _gram(matrix: RowBlocks) -> np.ndarray:
     gram = None
     for block in matrix():
-        rows = block.astype(np.float32).toarray()
-        gram = ssyrk(1.0, rows.T, beta=float(gram is not None), c=gram, overwrite_c=True)
+        rows, size = block.astype(np.float32), block.shape[1]
+        gram = np.zeros((size, size), np.float32, order="F") if gram is None else gram
+        if np.mean((np.diff(rows.indptr) / size) ** 2) < SPARSE_BELOW**2:
+            upper = sparse.triu(rows.T @ rows)
+            gram[upper.row, upper.col] += upper.data
+        else:
+            gram = ssyrk(1.0, rows.toarray().T, beta=1.0, c=gram, overwrite_c=True)
     assert gram is not None
     for start in range(0, len(gram), 256):  # mirror the upper triangle in place
         gram[start:, start : start + 256] += np.tril(gram[start : start + 256, start:].T, -1)
@@ -48,8 +54,8 @@ def _top_eigenvectors(gram: np.ndarray, wanted: int) -> np.ndarray:
     """Block Lanczos with full reorthogonalisation (Golub & Underwood 1977)."""
     size = len(gram)
     wanted = min(wanted, size)
-    most = min(size - BLOCK, 8 * wanted + 30 * BLOCK) // BLOCK * BLOCK
-    check = 3 * wanted + 4 * BLOCK
+    most = min(size - BLOCK, 8 * wanted + 50 * BLOCK) // BLOCK * BLOCK
+    check = 3 * wanted + 6 * BLOCK
     if check < most // 2:
         basis = np.empty((most + BLOCK, size), np.float32)
         basis[:BLOCK] = _orthonormal(np.random.default_rng(0).normal(size=(BLOCK, size)))
