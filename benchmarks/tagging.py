@@ -1,6 +1,6 @@
 """How well raw text lines up with a tagged corpus: the same sentences, read both ways.
 
-    python benchmarks/tagging.py FILE.conllu
+python benchmarks/tagging.py FILE.conllu
 """
 
 import re

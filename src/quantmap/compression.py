@@ -4,9 +4,8 @@ import lzma
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
-import indexed_bzip2
 from backports.zstd import ZstdError
 from isal.igzip_lib import IsalError
 from xopen import xopen
@@ -14,16 +13,16 @@ from xopen import xopen
 from quantmap.errors import QuantmapError
 
 # What the decompressors raise on a damaged archive.
-_DAMAGE = (EOFError, OSError, lzma.LZMAError, ZstdError, IsalError, RuntimeError)
-_PARALLEL_BYTES = 1 << 20
+_DAMAGE: tuple[type[Exception], ...] = (EOFError, OSError, lzma.LZMAError, ZstdError, IsalError)
 
 
 @contextmanager
-def open_bytes(path: Path, cores: int = 1) -> Iterator[IO[bytes]]:
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The decompressed bytes of `path`. A damaged archive becomes an error that says where."""
     if not path.is_file():
         raise QuantmapError(f"{path}: no such file")
-    with _open(path, cores) as stream:
+    # In this process and in order. A parallel bzip2 reader can pass over a damaged block unseen.
+    with xopen(path, "rb", threads=0) as stream:
         try:
             yield stream
         except _DAMAGE as error:
@@ -31,10 +30,3 @@ def open_bytes(path: Path, cores: int = 1) -> Iterator[IO[bytes]]:
                 f"{path}: unreadable after {stream.tell():,} bytes of text ({error}). "
                 "The archive is probably truncated or damaged: fetch it again"
             ) from error
-
-
-def _open(path: Path, cores: int) -> IO[bytes]:
-    # bzip2 alone is slower to decompress than the text is to parse, and can be done in parallel.
-    if cores > 1 and path.suffix == ".bz2" and path.stat().st_size > _PARALLEL_BYTES:
-        return cast(IO[bytes], indexed_bzip2.open(str(path), parallelization=cores))
-    return cast(IO[bytes], xopen(path, "rb", threads=0))

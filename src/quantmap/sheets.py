@@ -67,7 +67,11 @@ def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
     records = _binary(path) if suffix in (".xlsx", ".parquet") else _delimited(path, encoding)
     rows = []
     for line, values in records:
-        cells = [re.sub(f"^'{_FORMULA}", "", value.strip()) for value in values]
+        cells = [value.strip() for value in values]
+        if suffix != ".parquet":
+            cells = [
+                re.sub(f"^'{_FORMULA}", "", cell) if cell[:1] == "'" else cell for cell in cells
+            ]
         while cells and not cells[-1]:
             cells.pop()
         # `#` opens a comment, unless it is the heading of a column of row numbers.

@@ -3,20 +3,22 @@
 numba's bounds checks do not see inside these, so they make their own when those are on.
 """
 
+import os
 from typing import Any
 
 from llvmlite import ir
-from numba import config, types
+from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic as _intrinsic
 
+intrinsic: Any = _intrinsic  # callers do not pass its first parameter, the typing context
 WIDTH = 32
 _BYTES = ir.VectorType(ir.IntType(8), WIDTH)
 
 
 def _vector_at(context: Any, builder: Any, kind: Any, array: Any, position: Any) -> Any:
     fields = context.make_array(kind)(context, builder, array)
-    if config.BOUNDSCHECK:
+    if context.enable_boundscheck or os.environ.get("NUMBA_BOUNDSCHECK") == "1":
         for index in (position, builder.add(position, position.type(WIDTH - 1))):
             cgutils.do_boundscheck(context, builder, index, fields.nitems)
     return builder.bitcast(builder.gep(fields.data, [position]), _BYTES.as_pointer())

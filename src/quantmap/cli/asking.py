@@ -153,17 +153,18 @@ def _answer_each(
     if text not in ("", "-") and not (len(text) < 200 and Path(text).is_file()):
         return _print_reading(ask(text), as_json, one_line=False)
     file = file or click.open_file(text or "-", encoding="utf-8-sig")
+    name = getattr(file, "name", "<stdin>")
     try:
         lines = [(number, line.strip()) for number, line in enumerate(file, 1) if line.strip()]
     except UnicodeError:
-        raise QuantmapError(f"{file.name} is not UTF-8 text") from None
+        raise QuantmapError(f"{name} is not UTF-8 text") from None
     failed = 0
     for number, line in lines:
         try:
             _print_reading(ask(line), as_json, one_line=True)
         except QuantmapError as error:
             failed += 1
-            click.echo(f"{file.name}, line {number}: {error}", err=True)
+            click.echo(f"{name}, line {number}: {error}", err=True)
             if as_json:
                 print_json({"sentence": line, "error": str(error)}, one_line=True)
     if failed or not lines:

@@ -53,11 +53,11 @@ class Parsed:
     first_skipped: str = ""  # the place of the first
 
 
-def read_blocks(file: CorpusFile, cores: int = 1) -> Iterator[Block]:
+def read_blocks(file: CorpusFile) -> Iterator[Block]:
     """Blocks depend on the file's bytes alone, never on the number of cores."""
     line, rest = 1, b""
     try:
-        for number, (chunk, last) in enumerate(_chunks(file, cores)):
+        for number, (chunk, last) in enumerate(_chunks(file)):
             if number == 0:
                 chunk = chunk.removeprefix(codecs.BOM_UTF8)
                 if chunk.isspace() and last:
@@ -91,12 +91,12 @@ def _extends_ascii(encoding: str) -> bool:
     return "<\t\n".encode(encoding) == b"<\t\n"
 
 
-def _chunks(file: CorpusFile, cores: int) -> Iterator[tuple[bytes, bool]]:
+def _chunks(file: CorpusFile) -> Iterator[tuple[bytes, bool]]:
     """Each chunk of the file, and whether it is the last."""
-    with open_bytes(file.path, cores) as stream:
+    with open_bytes(file.path) as stream:
         read = stream.read
         if not _extends_ascii(file.encoding):
-            read = codecs.EncodedFile(stream, "utf-8", file.encoding).read  # type: ignore[arg-type]
+            read = codecs.EncodedFile(stream, "utf-8", file.encoding).read
         chunk = read(BLOCK_BYTES)
         while chunk:
             following = read(BLOCK_BYTES)

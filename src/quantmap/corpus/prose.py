@@ -1,5 +1,6 @@
 """Running text to content words: sentences from sentencex, then tokens, then the tagger."""
 
+import gc
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -8,11 +9,11 @@ import sentencex
 from numba import njit
 
 from quantmap.corpus.blocks import END, Parsed, as_strings, scratch
-from quantmap.corpus.tagger import Cue, Entry, look_up
+from quantmap.corpus.tagger import CUES, Cue, Entry, look_up
 
 # The splitter's time grows faster than a paragraph's length, so it gets this much at once.
 PIECE_CHARACTERS = 10_000
-_BOUNDARY = Entry((END,) * len(Cue), Cue.START, is_word=False)
+_BOUNDARY = Entry((END,) * CUES, Cue.START, is_word=False)
 NEWLINE, APOSTROPHE, HYPHEN, COMMA = b"\n'-,"
 _LETTER = np.array([chr(byte).isalnum() or byte == ord("_") or byte > 127 for byte in range(256)])
 _PAUSE = np.array([chr(byte) in ",.;:!?)" for byte in range(256)])
@@ -28,15 +29,22 @@ def parse_prose(paragraphs: Iterable[str], proper_nouns: bool) -> Parsed:
     if not len(tokens):
         return Parsed(tokens, 0)
 
-    forms = tokens.dictionary.to_pylist()
-    entries = [look_up(form, proper_nouns) if form else _BOUNDARY for form in forms]
-    readings = pa.array([r for entry in entries for r in entry.readings], pa.string())
-    readings = readings.dictionary_encode()
+    # The collector would walk the tagger's whole cache again and again, and find no garbage.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        forms = tokens.dictionary.to_numpy(zero_copy_only=False)
+        entries = [look_up(form, proper_nouns) if form else _BOUNDARY for form in forms]
+        options, cue_of, is_word = zip(*entries, strict=True)
+    finally:
+        if collecting:
+            gc.enable()
+    readings = pa.array(options, pa.list_(pa.string())).values.dictionary_encode()
     ids = tokens.indices.to_numpy()
     # Rolling gives the first token the cue of the END that closes the block.
-    cues = np.roll(np.array([entry.cue for entry in entries], np.int8)[ids], 1)
-    words = readings.indices.fill_null(-1).to_numpy()[ids * len(Cue) + cues]
-    total = np.count_nonzero(np.array([entry.is_word for entry in entries])[ids])
+    cues = np.roll(np.array(cue_of, np.int8).take(ids), 1)
+    words = readings.indices.fill_null(-1).to_numpy().take(ids * CUES + cues)
+    total = np.count_nonzero(np.array(is_word).take(ids))
     return Parsed(
         pa.DictionaryArray.from_arrays(words[words >= 0], readings.dictionary), int(total)
     )

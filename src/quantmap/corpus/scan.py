@@ -60,7 +60,7 @@ def scan(
         for compiled, group in groupby(files, key=_has_compiled_parser):
             tasks = (
                 delayed(_scan_part)(blocks, draft.path / f"{next(numbers):06}.npz", proper_nouns)
-                for blocks in _parts(group, cores)
+                for blocks in _parts(group)
             )
             # Compiled parsers release the GIL. The others need processes, which are slow to start.
             prefer = "threads" if compiled else "processes"
@@ -105,11 +105,11 @@ def _has_compiled_parser(file: CorpusFile) -> bool:
     return file.format in FORMATS and FORMATS[file.format].tagged_lines
 
 
-def _parts(files: Iterable[CorpusFile], cores: int) -> Iterator[list[Block]]:
+def _parts(files: Iterable[CorpusFile]) -> Iterator[list[Block]]:
     """Blocks, with those of small files gathered until they are worth a task."""
     part, size = [], 0
     for file in files:
-        for block in read_blocks(file, cores):
+        for block in read_blocks(file):
             part.append(block)
             size += len(block.data)
             if size > BLOCK_BYTES // 2:
@@ -132,11 +132,18 @@ def _parser(file: CorpusFile) -> Callable[[Block, bool], Parsed]:
     }[file.format]
 
 
+def _without_spaces(words: pa.StringArray) -> pa.StringArray:
+    """Exports put spaces between words, so a lemma such as `ad hoc` becomes `ad_hoc`."""
+    unusual = pc.or_(pc.invert(pc.ascii_is_printable(words)), pc.match_substring(words, " "))
+    mended = pc.replace_substring_regex(words.filter(unusual), r"[\t-\r\x1c-\x1f\x85\pZ]", "_")
+    return pc.replace_with_mask(words, unusual, mended)
+
+
 def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tally, pa.Table]:
     parsed = [_parser(block.file)(block, proper_nouns) for block in blocks]
     # One dictionary for the part, in lower case, in which END has the id 0.
     spellings = [pa.array([END]), *(p.words.dictionary for p in parsed)]
-    merged = pc.replace_substring(pc.utf8_lower(pa.concat_arrays(spellings)), " ", "_")
+    merged = _without_spaces(pc.utf8_lower(pa.concat_arrays(spellings)))
     merged = merged.dictionary_encode()
     words, renumber = merged.dictionary, merged.indices.to_numpy()
     renumber = renumber.astype(np.min_scalar_type(len(words)))

@@ -4,15 +4,14 @@ A word gets its most frequent class, unless the word before it calls for another
 dictionary allows: `the bear` is a noun and `to bear` a verb.
 """
 
-from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from quantmap import english
 
 
-class Cue(IntEnum):
-    """What a token says of the next one."""
+class Cue:
+    """What a token says of the next one. Plain integers, as an Enum is slow in this hot path."""
 
     NONE = 0
     START = 1  # it opens a sentence, so its capital means nothing
@@ -20,9 +19,13 @@ class Cue(IntEnum):
     VERB = 3
 
 
+CUES = 4
+_NO_READING = (None,) * CUES
+
+
 class Entry(NamedTuple):
     readings: tuple[str | None, ...]  # after each cue: the content word, or None
-    cue: Cue
+    cue: int
     is_word: bool  # or number, as against punctuation
 
 
@@ -44,9 +47,9 @@ def look_up(token: str, proper_nouns: bool) -> Entry:
         return owner._replace(cue=Cue.NOUN if any(owner.readings) else Cue.NONE)
     token, _, clitic = token.partition("'") if token[1:2] != "'" else (token, "", "")
     if clitic in ("t", "ll", "d"):
-        return Entry((None,) * len(Cue), Cue.VERB, is_word=True)
+        return Entry(_NO_READING, Cue.VERB, is_word=True)
     if not token.replace("-", "").replace("'", "").isalpha() or not 1 < len(token) <= LONGEST_WORD:
-        return Entry((None,) * len(Cue), _cue(token.lower(), ""), is_word=token[:1].isalnum())
+        return Entry(_NO_READING, _cue(token.lower(), ""), is_word=token[:1].isalnum())
 
     word = token.lower()
     tags = english.usual_tags()
@@ -97,7 +100,7 @@ def _readings(word: str, tag: str) -> tuple[str | None, str | None, str | None]:
     return usual, noun, verb
 
 
-def _cue(word: str, tag: str) -> Cue:
+def _cue(word: str, tag: str) -> int:
     if word in _BEFORE_VERBS or tag == "MD":
         return Cue.VERB
     if word in _ARTICLES or (tag in ("PRP$", "JJ", "IN") and word not in _CLAUSE_OPENERS):

@@ -112,7 +112,7 @@ def _sort_spans(
     for stop in range(len(ids)):
         before[unsigned(stop - start)] = size
         columns[unsigned(size)] = ids[stop] - FIRST_WORD
-        size += unsigned(ids[stop] - FIRST_WORD) < unsigned(contexts)
+        size += int(unsigned(ids[stop] - FIRST_WORD) < unsigned(contexts))
         if ids[stop] == 0:
             for i in range(stop - start):
                 row = row_of[unsigned(ids[unsigned(start + i)])]

@@ -11,7 +11,7 @@ MOST_CONTEXTS = 30_000
 
 
 class Counting(Settings):
-    contexts: int = Field(10_000, ge=1, le=MOST_CONTEXTS)
+    contexts: int = Field(default=10_000, ge=1, le=MOST_CONTEXTS)
     targets: PositiveInt = 30_000
     window: Literal["sentence"] | PositiveInt = "sentence"  # or k content words either side
     proper_nouns: bool = False

@@ -14,9 +14,11 @@ from quantmap.norms.norms import Norms
 # Spaces that are not one source of vectors.
 NO_VECTORS, WORDING, COMBINED = "none", "wording", "combined"
 PEER = "plsr"  # the paper's method, which every study runs
+BASELINE = "feature_mean"  # the one that stands beside every score
 RUN = ["experiment", "space", "method"]
 TRIAL = ["kind", "fraction", "number"]
 NEIGHBOURS = (5, 10, 20)
+FEWEST_UNSEEN = 10  # pairs; a correlation over fewer is noise
 
 
 def without(space: str) -> str:
@@ -56,7 +58,7 @@ class Results:
         )
 
     def of(self, table: pd.DataFrame, run: Run, kind: str = "split") -> pd.DataFrame:
-        return table[(table[RUN] == run).all(axis=1) & (table["kind"] == kind)]
+        return table[(table[RUN] == list(run)).all(axis=1) & (table["kind"] == kind)]
 
     def values(
         self, run: Run, measure: str, kind: str = "split", fraction: float = 1.0
@@ -119,6 +121,8 @@ class Results:
         found = {
             name: measures.spearman(predicted[kept], gold[kept]) for name, kept in subsets.items()
         }
+        if np.sum(~seen) < FEWEST_UNSEEN:
+            del found["spearman_unseen"]
         found["spearman_unconditional"] = measures.pooled(pairs, "unconditional")
         found["unseen_pairs"] = float(np.mean(~seen))
         if pairs["exhaustive"].all():

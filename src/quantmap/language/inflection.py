@@ -39,7 +39,8 @@ def noun_forms(phrase: str) -> Forms:
     before, joint, after = phrase.partition(" of ")
     modifiers, space, head = before.rpartition(" ")
     singulars = english.singulars(head.lower())
-    if head.endswith("s") and (singulars != (head.lower(),) or head.endswith(("rs", "ns", "fs"))):
+    is_paired = head.endswith("s") and (len(singulars) > 1 or head.endswith(("rs", "ns", "fs")))
+    if head.lower() not in singulars or is_paired:
         one, many = (head if head in singulars else singulars[0]), head  # given in the plural
         one = head if head in ("pants", "tights", "shorts") else one
     elif head in _MASS or head.endswith("fish") or not head.isalpha():

@@ -134,6 +134,7 @@ class Reader:
             for cut in cuts
             if self._is_known(words[cut:]) or _is_present(words[cut], english.lemmas(words[cut]))
             if _is_subject(words[:cut], self.concepts)
+            if words[cut - 1] in self.concepts or english.usual_tags().get(words[cut - 1]) != "JJ"
         ]
         # A subject and its verb have one -s between them: `polar bears swim`, `a bear swims`.
         agreeing = [

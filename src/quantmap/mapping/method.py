@@ -5,7 +5,7 @@ import importlib.util
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
@@ -37,10 +37,11 @@ class Training:
     concepts: Embedded
     features: Embedded
     options: Options = field(default_factory=Options)
+    is_fold: bool = False  # an inner fit, whose warnings would only repeat the main one's
 
     def on(self, norms: Norms) -> "Training":
         concepts, features = self.concepts.take(norms.concepts), self.features.take(norms.features)
-        return Training(norms, concepts, features, self.options)
+        return replace(self, norms=norms, concepts=concepts, features=features)
 
     def folds(self, count: int = FOLDS) -> Iterator[np.ndarray]:
         """Masks over the concepts, which hold out each concept once."""

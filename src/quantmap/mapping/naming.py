@@ -32,7 +32,7 @@ class Naming:
             )
         names, shares = np.array(norms.concepts), np.zeros((len(norms.concepts), len(features)))
         for fold in training.folds():
-            fitted = method.fit(training.on(norms.about(names[~fold])))
+            fitted = method.fit(replace(training.on(norms.about(names[~fold])), is_fold=True))
             shares[fold] = fitted.predict(
                 training.concepts.take(names[fold]), features
             ).overall.share

@@ -77,9 +77,9 @@ class Model:
             raise QuantmapError(f"{sentence!r} is not a generic; `check` says whether it holds")
         # Whoever affirms a generic takes the feature to be relevant. A denial does not.
         found = self._judge(reading, given_relevant=not reading.negated)
-        if found.source == PREDICTED and not reading.negated:
-            if self._judge(reading, given_relevant=False).probabilities["no"] > 0.8:
-                found.notes.append("this takes the sentence on trust: the feature may not apply")
+        is_assumed = found.source == PREDICTED and not reading.negated
+        if is_assumed and self._judge(reading, given_relevant=False).probabilities["no"] > 0.8:
+            found.notes.append("this takes the sentence on trust: the feature may not apply")
         return Generic(**vars(found), sentence=sentence, negated=reading.negated)
 
     def check(self, sentence: str) -> Verdict:
@@ -181,8 +181,8 @@ class Model:
     def _grid(
         self, concepts: list[str], features: list[str], relevant: bool = False
     ) -> pd.DataFrame:
-        cells = pd.MultiIndex.from_product([concepts, features])
-        table = predict_cells(self._words, *(cells.get_level_values(i) for i in (0, 1)), relevant)
+        rows = [concept for concept in concepts for _ in features]
+        table = predict_cells(self._words, rows, features * len(concepts), relevant)
         return with_annotations(table, self._fitted.norms)
 
     def _judge(self, reading: Reading, given_relevant: bool) -> Statement:

@@ -76,7 +76,8 @@ class Words:
         if not names:
             return self.fitted.concepts.take([]), {}
         self._check_encoders()
-        vectors, matches = {}, {}
+        vectors: dict[str, np.ndarray] = {}
+        matches: dict[tuple[str, str], Match] = {}
         for space, source in (*self.fitted.sources.items(), *self._further_spaces(names)):
             found, how = embed_concepts(source, names, self.fitted.min_frequency)
             vectors.setdefault(space, found)
@@ -109,12 +110,10 @@ class Words:
     def _check_encoders(self) -> None:
         known = self.fitted.features
         for space, source in self.fitted.sources.items():
-            if isinstance(source, Encoder):
-                if (
-                    embed_features(source, known.names[:1])[0] @ known.vectors[space][0]
-                    < SAME_VECTOR
-                ):
-                    raise QuantmapError(f"{source.source} has changed since training; train again")
+            if not isinstance(source, Encoder):
+                continue
+            if embed_features(source, known.names[:1])[0] @ known.vectors[space][0] < SAME_VECTOR:
+                raise QuantmapError(f"{source.source} has changed since training; train again")
 
     def _no_vector(self, name: str, suggest: bool) -> str:
         near: list[str] = []

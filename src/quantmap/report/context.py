@@ -5,11 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from quantmap.evaluation.results import NO_VECTORS, PEER, Results, Run
+from quantmap.evaluation.results import BASELINE, NO_VECTORS, PEER, Results, Run
 from quantmap.lookup import Match
 from quantmap.settings import Settings
 
-BASELINE = "feature_mean"
 ABSENT, NOT_RUN = "–", "not run"
 _METHODS = {
     "plsr": "PLSR",

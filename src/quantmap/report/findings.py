@@ -56,10 +56,12 @@ def findings(report: Report) -> list[str]:
         cells = correlations(report).cells
         verdicts = cells["reproduced"][cells["reproduced"] != ABSENT]
         missed = cells[cells["reproduced"] == "no, lower"]["train"].unique()
+        same, higher, lower = (
+            (verdicts == v).sum() for v in (REPRODUCED, "no, higher", "no, lower")
+        )
         said.append(
-            f"{(verdicts == REPRODUCED).sum()} of the {len(verdicts)} figures of the paper's Table 3 that were run "
-            f"reproduce, to within two standard deviations. {(verdicts == 'no, higher').sum()} come out higher, "
-            f"and {(verdicts == 'no, lower').sum()} lower"
+            f"Of the {len(verdicts)} figures in the paper's Table 3 that were run, {same} reproduce "
+            f"to within two standard deviations. {higher} come out higher and {lower} lower"
             + (f" (training on {' or '.join(missed)})." if len(missed) else ".")
         )
     return said

@@ -96,7 +96,9 @@ def correlations(report: Report) -> Table:
         note += " The paper's one split counts as reproduced within two standard deviations."
     if results.animals:
         marks = ", ".join(report.about.animal_features)
-        note += f" The {len(results.animals)} animals are the concepts of which most or all have one of: {marks}."
+        note += (
+            f" An animal ({len(results.animals)} concepts) has, most or all of it, one of: {marks}."
+        )
     return Table(
         "table-3-correlations", "Table 3: correlation with the gold", note, pd.DataFrame(rows)
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from quantmap.evaluation.results import COMBINED, NO_VECTORS, PEER, WORDING, without
+from quantmap.evaluation.results import BASELINE, COMBINED, NO_VECTORS, PEER, WORDING, without
 from quantmap.evaluation.splits import Trial
 from quantmap.mapping.method import Options, find_method, method_file
 from quantmap.norms.norms import Norms
@@ -54,7 +54,8 @@ class Comparisons:
         for method in dict.fromkeys([*methods, *BASELINES]):
             kind = find_method(method)
             if not kind.uses_vectors:
-                yield from self._add(NO_VECTORS, method, [], [], [*full, self._extras()])
+                extras = [self._extras()] if method in (*methods, BASELINE) else []
+                yield from self._add(NO_VECTORS, method, [], [], [*full, *extras])
                 continue
             for space in everything:
                 extras = [self._extras()] if space == self.best_space and method in methods else []
@@ -108,7 +109,7 @@ class Comparisons:
         study, first = self.params.chosen, next(iter(self.experiments))
         numbers = range(min(study.ablation_splits, study.splits))
         curve = [(first, Trial("curve", n, fraction)) for fraction in CURVE for n in numbers]
-        return [(first, Trial("category")), *curve]
+        return [(first, Trial("category"))] * bool(study.animal_features) + curve
 
     def _add(
         self,
@@ -119,18 +120,18 @@ class Comparisons:
         batches: list[list[tuple[str, Trial]]],
     ) -> Iterator[tuple[str, str, Job]]:
         widest, name = list(self.experiments)[-1], Path(method).stem
-        for number, trials in enumerate(batches):
+        for number, trials in enumerate(filter(None, batches)):
             if number == 0:
                 trials = [*trials, *((experiment, Trial("sealed")) for experiment in dict(trials))]
-            by_category = any(trial.kind == "category" for _, trial in trials)
+            is_extra = trials[0][1].kind != "split"
             job = self.jobs.add(
                 "evaluate",
-                f"{space}-{name}-{'extras' if by_category else number}",
+                f"{space}-{name}-{'extras' if is_extra else number}",
                 self._cost(len(trials)),
                 setup=self._setup(method, concepts, features),
                 method=method_argument(method),
                 trials=trials,
-                animal_features=self.params.chosen.animal_features if by_category else [],
+                animal_features=self.params.chosen.animal_features if is_extra else [],
                 external=(widest, self.external) if self.external else None,
             )
             yield space, name, job

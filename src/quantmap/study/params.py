@@ -22,7 +22,7 @@ Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 
 
 class Mapper(Settings):
-    methods: list[str] = Field([DEFAULT_METHOD, "plsr"], min_length=1)
+    methods: list[str] = Field(default=[DEFAULT_METHOD, "plsr"], min_length=1)
     components: Components = "auto"
     min_frequency: PositiveInt = MIN_FREQUENCY
     vocabulary: NonNegativeInt = VOCABULARY
@@ -143,7 +143,7 @@ def _nest(overrides: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in values.items():
         name = prefix + key
         flat |= _flatten(value, f"{name}.") if isinstance(value, Mapping) else {name: value}

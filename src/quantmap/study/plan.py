@@ -169,7 +169,7 @@ def _listed(inputs: Mapping[str, str]) -> dict[str, str]:
     folders: dict[Path, dict[str, str]] = {}
     for name, checksum in inputs.items():
         folders.setdefault(Path(name).parent, {})[Path(name).name] = checksum
-    listed = {}
+    listed: dict[str, str] = {}
     for folder, files in folders.items():
         # A path outside the study says nothing to a reader, and differs between machines.
         prefix = "" if folder.is_absolute() else f"{folder}/"

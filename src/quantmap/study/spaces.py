@@ -65,7 +65,7 @@ def add_spaces(jobs: Jobs, params: Params, norms: Norms) -> Spaces:
 
 
 def _add_scans(jobs: Jobs, params: Params) -> Iterator[Job]:
-    everything = []
+    everything: list[CorpusFile] = []
     for number, corpus in enumerate(params.chosen.corpora):
         setting = f"studies.{params.study}.corpora.{number}"
         path = locate(corpus.path, f"{setting}.path", corpus.optional)

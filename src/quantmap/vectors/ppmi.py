@@ -14,8 +14,8 @@ RowBlocks = Callable[[], Iterator[sparse.csr_array]]
 class Weighting(Settings):
     """The defaults are plain PPMI. Both settings follow Levy, Goldberg & Dagan (2015)."""
 
-    smoothing: float = Field(1.0, gt=0, le=1)  # the power that context totals are raised to
-    shift: float = Field(1.0, ge=1)  # its log is taken off every PMI
+    smoothing: float = Field(default=1.0, gt=0, le=1)  # the power that context totals are raised to
+    shift: float = Field(default=1.0, ge=1)  # its log is taken off every PMI
 
 
 def ppmi(counts: RowBlocks, settings: Weighting) -> RowBlocks:

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 class Reduction(Settings):
     dimensions: PositiveInt = 300
-    exponent: float = Field(1.0, ge=0, le=2)  # vectors are U·Σ^exponent
+    exponent: float = Field(default=1.0, ge=0, le=2)  # vectors are U·Σ^exponent
 
 
 @dataclass(frozen=True)

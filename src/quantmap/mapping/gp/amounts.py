@@ -63,5 +63,5 @@ def _targets(norms: Norms) -> np.ndarray:
         if COMMON_CUT < np.mean(norms.quantifiers >= cut) < 1 - COMMON_CUT
     ]
     given = ~np.isnan(shares)
-    targets = np.array([np.mean(values, axis=1, where=given) for values in (ranks, *cuts)]).T
+    targets = np.array([ranks, *cuts], float).mean(axis=2, where=given).T
     return np.asarray((targets - targets.mean(axis=0)) / (targets.std(axis=0) + 1e-9))

@@ -149,8 +149,8 @@ def _maximise_likelihood(blocks: list[_Block]) -> KernelWeights:
     prior = np.log(np.repeat([0.4 / kernels, 0.4 / kernels, 1 / spaces, 1.0, 0.2], sizes))
 
     def unpack(logs: np.ndarray) -> KernelWeights:
-        *arrays, noise = np.split(np.exp(logs).astype(np.float32), np.cumsum(sizes)[:-1])
-        return KernelWeights(*arrays, noise=float(noise[0]))  # type: ignore[misc]
+        parts = np.split(np.exp(logs).astype(np.float32), np.cumsum(sizes)[:-1])
+        return KernelWeights(parts[0], parts[1], parts[2], parts[3], float(parts[4][0]))
 
     def objective(logs: np.ndarray) -> tuple[float, np.ndarray]:
         values, gradients = zip(*(block.loss(unpack(logs)) for block in blocks), strict=True)

@@ -120,5 +120,5 @@ def _well_covered(frame: Frame, places: np.ndarray) -> list[str]:
 
 def _tells_relevance(norms: Norms) -> bool:
     """Whether there are enough concepts, and both listed and unlisted pairs."""
-    listed, cells = np.sum(norms.quantifiers > NO), len(norms.concepts) * len(norms.features)
+    listed, cells = int(np.sum(norms.quantifiers > NO)), len(norms.concepts) * len(norms.features)
     return len(norms.concepts) >= FEWEST_CONCEPTS and 0 < listed < cells

@@ -33,7 +33,7 @@ class PLSR(Method):
         y = norms.matrix(norms.concepts, norms.features)
         wanted = training.options.components
         pls = fit_pls(x, y, _cross_validate(x, y, training) if wanted == "auto" else wanted)
-        if wanted not in ("auto", len(pls.rotations)):
+        if wanted not in ("auto", len(pls.rotations)) and not training.is_fold:
             log.warning(f"PLSR stopped at {len(pls.rotations)} of {wanted} components: the rank")
         return cls(scales, norms.features, pls)
 

@@ -1,0 +1,145 @@
+"""Every speed target, as a ratio to a peer in the same run. Linux only: it pins processes to cores.
+
+    python benchmarks/run.py WIKIPEDIA_FOLDER SCRATCH_FOLDER
+
+WIKIPEDIA_FOLDER holds WikiExtractor output. The inputs (2 GB) are made once, in SCRATCH_FOLDER.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import corpus
+import numpy as np
+from ikpls.numpy import PLS
+from scipy import sparse
+from scipy.sparse.linalg import svds
+from sklearn.cross_decomposition import PLSRegression
+from threadpoolctl import threadpool_limits
+from xopen import xopen
+
+from quantmap.counts.matrix import Counts
+from quantmap.mapping.pls import fit_pls
+from quantmap.vectors.ppmi import Weighting, ppmi
+from quantmap.vectors.svd import truncated_svd
+
+PEER = [sys.executable, Path(__file__).with_name("peer.py")]
+COUNT = [Path(sys.executable).with_name("quantmap"), "count"]
+CLASSES = {tag: letter for letter, tag in corpus.TAGS.items()}
+
+
+def prepare(wikipedia: Path, scratch: Path) -> None:
+    if (scratch / "ready").exists():
+        return
+    scratch.mkdir(parents=True, exist_ok=True)
+    sentences = corpus.tagged_sentences(wikipedia)
+    for millions in (10, 100):
+        corpus.write_vertical(sentences, scratch / f"{millions}M.vert", millions * 10**6)
+    with (
+        (scratch / "100M.vert").open(encoding="latin-1") as lines,
+        (scratch / "content.txt").open("w") as out,
+    ):
+        for fields in map(str.split, lines):
+            if fields == ["</s>"]:
+                out.write("\n")
+            elif len(fields) == 3 and fields[1] in CLASSES:
+                out.write(f"{fields[2]}-{CLASSES[fields[1]]} ")
+    with (scratch / "wiki.txt").open("wb") as out:
+        for file in sorted(wikipedia.iterdir()):
+            with xopen(file, "rb") as text:
+                shutil.copyfileobj(text, out)
+    (scratch / "ready").touch()
+
+
+def process(command: list[object], cores: int = 1) -> tuple[float, float]:
+    """The whole process's seconds, and its peak memory in GB."""
+    pinned = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+    timer = ["/usr/bin/time", "--format", "%e %M", "taskset", "--cpu-list", pinned]
+    done = subprocess.run([*timer, *map(str, command)], capture_output=True, text=True, check=True)
+    seconds, kilobytes = done.stderr.split()[-2:]
+    return float(seconds), int(kilobytes) / 1e6
+
+
+def best(function: Callable[[], object], repeats: int) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        function()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def show(step: str, ours: float, theirs: float, target: str, extra: str = "") -> None:
+    print(
+        f"| {step} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.2f}×{extra} | {target} |",
+        flush=True,
+    )
+
+
+def counting(scratch: Path) -> None:
+    def count(name: str, format: str, cores: int = 1, repeats: int = 2) -> tuple[float, float]:
+        options = ["--format", format, "--out", scratch / "counts", "--cores", cores]
+        runs = []
+        for _ in range(repeats):  # the first run after an install also compiles
+            shutil.rmtree(scratch / "counts", ignore_errors=True)
+            runs.append(process([*COUNT, scratch / name, *options], cores))
+        return min(runs)
+
+    tenth, one, two = (
+        count("10M.vert", "ukwac"),
+        count("100M.vert", "ukwac"),
+        count("100M.vert", "ukwac", 2),
+    )
+    peer, _ = process([*PEER, "content", scratch / "content.txt"])
+    show("count, 100M tokens; scikit-learn", one[0], peer, "4×, under 2.5 GB", f", {one[1]:.2f} GB")
+    show("the same on two cores; on one", two[0], one[0], "1.6×")
+    show(
+        "10M tokens; 100M",
+        tenth[0],
+        one[0],
+        "at most 11×, memory flat",
+        f", {tenth[1]:.2f} to {one[1]:.2f} GB",
+    )
+    raw, _ = count("wiki.txt", "wikiextractor", repeats=1)
+    show("raw text; scikit-learn", raw, process([*PEER, "raw", scratch / "wiki.txt"])[0], "2×")
+
+
+def svd(counts: Counts) -> None:
+    corner = sparse.vstack(list(counts.row_blocks()), "csr")[:12_000, :4_000]
+    matrix = next(ppmi(lambda: iter([corner]), Weighting())())
+    matrix.eliminate_zeros()
+    blocks, found = [matrix[row : row + 1000] for row in range(0, 12_000, 1000)], []
+    ours = best(lambda: found.append(truncated_svd(lambda: iter(blocks), 300)[1]), 1)
+    theirs = best(lambda: found.append(svds(matrix, 300, solver="propack", rng=0)[1]), 1)
+    error = np.abs(found[0] / np.sort(found[1])[::-1] - 1).max()
+    show("SVD, 12,000 × 4,000; PROPACK", ours, theirs, "4×, within 1e-5", f", within {error:.0e}")
+
+
+def plsr() -> None:
+    """Vectors in clusters, and 11 features for each that follow from them, as in QMR."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(40, 300))[random.integers(40, size=400)] + random.normal(
+        size=(400, 300)
+    )
+    scores = x @ random.normal(size=(300, 2172))
+    y = (scores >= np.sort(scores)[:, [-11]]).astype(float)
+    ours = best(lambda: fit_pls(x, y, 50), 5)
+    show(
+        "PLSR; scikit-learn", ours, best(lambda: PLSRegression(50, scale=False).fit(x, y), 2), "10×"
+    )
+    peers = (PLS(algorithm=number, scale_X=False, scale_Y=False) for number in (1, 2))
+    show("PLSR; ikpls", ours, min(best(lambda p=peer: p.fit(x, y, 50), 2) for peer in peers), "6×")
+
+
+if __name__ == "__main__":
+    wikipedia, scratch = map(Path, sys.argv[1:])
+    prepare(wikipedia, scratch)
+    print("| step; peer | quantmap | peer | ratio | target |\n|---|---|---|---|---|")
+    counting(scratch)
+    with threadpool_limits(1):
+        svd(Counts.load(scratch / "counts"))
+        plsr()

@@ -1,0 +1,29 @@
+# snakemake --workflow-profile profiles/slurm    or    QUANTMAP_PROFILE=slurm dvc repro
+executor: slurm
+jobs: 50
+retries: 1 # with twice the memory and time
+latency-wait: 60
+# Each rule asks for its own threads, memory and time. Add your site's settings here.
+# default-resources:
+#   slurm_account: my-account
+#   slurm_partition: my-partition
+
+# A Slurm job takes seconds to start, so small jobs share one.
+groups:
+  - vocabulary=counts
+  - count=counts
+  - count_space=vectors
+  - embed=vectors
+  - similarity=vectors
+  - evaluate=trials
+  - active=trials
+group-components:
+  - vectors=4
+  - trials=4
+
+# As in the default profile.
+scheduler: greedy
+rerun-triggers: [mtime]
+rerun-incomplete: true
+nolock: true
+show-failed-logs: true

@@ -1,0 +1,72 @@
+import os
+from pathlib import Path
+
+import pytest
+import world
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import quantmap
+from quantmap.cli.main import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    if not (folder := os.environ.get("QUANTMAP_MIRROR")) or not Path(folder).is_dir():
+        pytest.skip("needs the published data sets: set QUANTMAP_MIRROR to their folder")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def beside_mirror(mirror):
+    def find(name):
+        if not (path := mirror.parent / name).exists():
+            pytest.skip(f"needs {name} beside the QUANTMAP_MIRROR folder")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, input=None, code=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("world")
+    world.write_norms(folder / "sparse.tsv", world.sparse_rows())
+    world.write_norms(folder / "dense.tsv", world.dense_rows())
+    world.write_vectors(folder / "vectors.txt", world.vectors())
+    return folder
+
+
+@pytest.fixture(scope="session")
+def norms(files):
+    return quantmap.read_norms(files / "sparse.tsv", files / "dense.tsv")
+
+
+@pytest.fixture(scope="session")
+def model_folder(files, norms):
+    quantmap.train(norms, files / "vectors.txt").save(files / "model")
+    return files / "model"
+
+
+@pytest.fixture(scope="session")
+def model(model_folder):
+    return quantmap.load(model_folder)

@@ -1,0 +1,166 @@
+"""Measures against other libraries, and that nothing is learnt from test concepts."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+import world
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import spearmanr
+
+from quantmap.evaluation import measures
+from quantmap.evaluation.held_out import hold_out
+from quantmap.evaluation.intervals import weighted_spearman
+from quantmap.evaluation.simulation import labels_saved, simulate
+from quantmap.evaluation.splits import Trial, divide, scaled_size
+from quantmap.mapping.gp.process import SHARPNESS, mix
+from quantmap.mapping.gp.similarity import affinities, rbf, wording_kernels
+from quantmap.mapping.gp.solver import fit_process
+from quantmap.mapping.method import Training, find_method, method_names
+from quantmap.quantifiers import scoring
+from quantmap.quantifiers.thresholds import apply_thresholds, fit_thresholds
+from quantmap.report.paper import TABLE_8
+from quantmap.scale import PROBABILITIES
+from quantmap.vectors.embedded import Embedded
+
+TEST = ["bus", "cat", "owl", "saw"]
+TRAIN = sorted(set(world.CONCEPTS) - set(TEST))
+
+
+@pytest.fixture
+def everything(norms):
+    table, random = world.vectors(), np.random.default_rng(0)
+    concepts = Embedded(
+        norms.concepts, {"v": np.array([table[c] for c in norms.concepts], np.float32)}
+    )
+    wording = random.normal(size=(len(norms.features), 12)).astype(np.float32)
+    return Training(norms, concepts, Embedded(norms.features, {"v": wording}))
+
+
+def test_the_papers_table_8_scores_0_594():
+    assert TABLE_8.sum() == 594
+    assert scoring.precision(TABLE_8) == pytest.approx(0.594, abs=5e-4)
+    assert scoring.true_share(TABLE_8) == pytest.approx(0.717, abs=5e-4)
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 4)), min_size=1, max_size=15))
+def test_the_threshold_search_is_exact(pairs):
+    shares, gold = np.array(pairs).T
+
+    def total(thresholds):
+        return scoring.SCORES[apply_thresholds(shares, np.array(thresholds)), gold].sum()
+
+    every = itertools.combinations_with_replacement(np.arange(-0.5, 6), 4)
+    assert total(fit_thresholds(shares, gold)) == pytest.approx(max(map(total, every)))
+
+
+@given(st.integers(0, 999))
+def test_correlations_agree_with_scipy(seed):
+    random = np.random.default_rng(seed)
+    x, y, weights = random.integers(5, size=(3, 60))
+    assert measures.spearman(x, y) == pytest.approx(spearmanr(x, y)[0])
+    repeated = spearmanr(x.repeat(weights), y.repeat(weights))[0]
+    assert weighted_spearman(x, y, weights[:, None])[0] == pytest.approx(repeated, abs=1e-6)
+    pairs = pd.DataFrame({"predicted": x, "gold": y, "feature": np.arange(60) % 2})
+    halves = [spearmanr(x[half::2], y[half::2])[0] for half in (0, 1)]
+    assert measures.within_feature(pairs) == pytest.approx(np.mean(halves))
+
+
+def test_calibration_error_and_applicability_by_hand():
+    pairs = pd.DataFrame(
+        [[0.9, 0, 0, 0, 0.1]] * 2 + [[0.4, 0, 0, 0, 0.6]] * 2, columns=PROBABILITIES
+    )
+    found = measures.of_top_quantifier(pairs.assign(gold_quantifier=[0, 4, 4, 4]))
+    assert found == pytest.approx(
+        {"all_precision": 1, "all_recall": 2 / 3, "calibration_error": 0.4}
+    )
+    pairs = pd.DataFrame({"gold": [0, 0, 0.5, 0.75, 1], "predicted": [0, 0.6, 9, 0.5, 1]})
+    found = measures.of_applicability(pairs.assign(quantifier=[0, 2, 4, 1, 4]))
+    assert (found["auc"], found["false_affirmed"], found["true_affirmed"]) == (0.75, 0.5, 0.5)
+
+
+def test_splits_are_seeded_sized_and_shared():
+    concepts = sorted(world.CONCEPTS)
+    splits = [divide(Trial("split", number), concepts, 8, 1, []) for number in range(5)]
+    assert all(len(test) == 8 and sorted(train + test) == concepts for train, test in splits)
+    assert len({tuple(test) for _, test in splits}) == 5
+    assert divide(Trial("split", 0), concepts[::-1], 8, 1, []) == splits[0]
+    train, test = divide(Trial("curve", 0, 0.5), concepts, 8, 1, [])
+    assert test == splits[0][1] and len(train) == 12
+    assert scaled_size(141, 541, 515) == 134
+
+
+@pytest.mark.parametrize("method", method_names())
+def test_no_method_is_swayed_by_test_labels(everything, method):
+    pairs = everything.norms.pairs.copy()
+    is_test = pairs["concept"].isin(TEST)
+    pairs.loc[is_test, ["share", "quantifier"]] = pairs.loc[
+        is_test, ["share", "quantifier"]
+    ].to_numpy()[::-1]
+    altered = replace(everything, norms=replace(everything.norms, pairs=pairs))
+    first, second = (
+        hold_out(find_method(method), t, TRAIN, TEST, None)["pairs"] for t in (everything, altered)
+    )
+    assert not first["gold"].equals(second["gold"])
+    columns = ["predicted", "quantifier", *PROBABILITIES]
+    pd.testing.assert_frame_equal(first[columns], second[columns])
+
+
+def test_baselines_by_hand(everything):
+    def predicted(method):
+        pairs = hold_out(find_method(method), everything, TRAIN, TEST, None)["pairs"]
+        return pairs.set_index(["concept", "feature"])["predicted"]
+
+    assert predicted("feature_mean")["owl", "flies"] == pytest.approx(0.95 / 2)
+    assert predicted("feature_mode")["owl", "is_blind"] == 0.05
+    assert (
+        predicted("feature_mode")["owl", "likes_owls"]
+        == everything.norms.about(TRAIN).shares.mean()
+    )
+    assert predicted("nearest")["owl", "flies"] == 0.95
+    assert predicted("plsr")["owl", "likes_owls"] == 0
+
+
+def test_conjugate_gradients_equal_an_exact_solve(everything):
+    norms = everything.norms
+    target = (norms.shares - norms.shares.mean()) / norms.shares.std()
+    process, _ = fit_process(everything, target[:, None])
+    rows, columns, weights = process.rows, process.columns, process.weights
+    general, specific = mix(weights, wording_kernels(process.features, everything.features))
+    near = weights.spaces[0] * rbf(process.concepts.cosines(everything.concepts)[0], SHARPNESS)
+    match = affinities(
+        process.concepts, everything.concepts, process.features, everything.features
+    )[0, rows, columns]
+    kernel = general[columns][:, columns] + specific[columns][:, columns] * near[rows][:, rows]
+    kernel += weights.affinity[0] * np.outer(match, match)
+    exact = kernel @ np.linalg.solve(kernel + weights.noise * np.eye(len(norms)), target)
+    found = process.predict(everything.concepts, everything.features)[rows, columns, 0]
+    np.testing.assert_allclose(found, exact, atol=0.03)
+
+
+def test_simulation_gives_both_strategies_the_same_budget(everything):
+    dense = everything.on(
+        everything.norms.about(world.KINDS["bird"].split() + world.KINDS["mammal"].split())
+    )
+    train = [concept for concept in dense.norms.concepts if concept not in TEST]
+    curves = simulate(find_method("feature_mean"), dense, train, ["cat", "owl"])
+    by_round = curves.pivot(index="round", columns="strategy", values="labels")
+    assert (
+        by_round["random"].equals(by_round["suggested"])
+        and by_round["random"].is_monotonic_increasing
+    )
+
+
+def test_labels_saved_by_hand():
+    curves = pd.DataFrame(
+        {
+            "strategy": ["random"] * 3 + ["suggested"] * 3,
+            "round": [1, 2, 3] * 2,
+            "labels": [10, 20, 30] * 2,
+        }
+    )
+    assert labels_saved(curves.assign(p=[0.1, 0.2, 0.3, 0.1, 0.5, 0.6]), "p") == pytest.approx(0.5)
+    assert np.isnan(labels_saved(curves.assign(p=[0.1, 0.2, 0.3, 0.1, 0.2, 0.2]), "p"))

@@ -1,0 +1,158 @@
+"""What is checked, fetched and decided before any job starts."""
+
+import hashlib
+import http.server
+import re
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+import world
+from study import CORPUS, Study
+
+from quantmap import QuantmapError
+from quantmap.study import spaces
+from quantmap.study.jobs import run_job
+from quantmap.study.params import read_params
+from quantmap.study.plan import plan_study
+from quantmap.study.publishing import prune
+from quantmap.study.sources import Pinned, fetch
+
+PARAMS, BODY = Path("params.yaml"), b"cat 1 2\n" * 50_000
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    study = Study.create(tmp_path / "study")
+    monkeypatch.chdir(study.folder)
+    return study
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("svd.dimension", 5, "svd.dimension is not a setting; did you mean dimensions?"),
+        ("svd.dimensions", "many", "svd.dimensions is 'many': it should be a valid integer"),
+        ("svd.dimensions", True, "svd.dimensions is True"),
+        (
+            "counting.window",
+            "line",
+            "counting.window is 'line': it should be 'sentence', or a valid",
+        ),
+        ("norms.weights.few", 0.5, "norms.weights: weights must rise"),
+        ("study", "tinny", "study is 'tinny'; choose from tiny, other"),
+        ("mapping.methods", ["pls"], "mapping.methods: unknown method 'pls'; choose from"),
+        (
+            "studies.tiny.norm_sets.ours.fil",
+            "x",
+            "norm_sets.ours.fil is not a setting; did you mean file?",
+        ),
+        ("studies.tiny.norm_sets.ours.file", "x.tsv", "ours.file: x.tsv does not exist"),
+        (
+            "studies.tiny.norm_sets.ours.test_concepts",
+            30,
+            "has 32 concepts .* set it to 28 or less",
+        ),
+        (
+            "studies.tiny.corpora",
+            [{"path": CORPUS, "format": "wacky"}],
+            "corpora.0: unknown format",
+        ),
+        ("studies.tiny.corpora", [], "has no space"),
+    ],
+)
+def test_a_wrong_setting_gets_one_line(study, key, value, message):
+    study.set(key, value)
+    with pytest.raises(QuantmapError, match=message) as caught:
+        plan_study(PARAMS, {})
+    assert "\n" not in str(caught.value)
+
+
+def test_yaml_is_read_as_dvc_reads_it(study):
+    text = re.sub('"?no"?: 0.0', "no: 1e-6", PARAMS.read_text())
+    assert "1e-6" in text
+    PARAMS.write_text(text)
+    assert read_params(PARAMS, {})[0].norms.weights.no == 1e-6
+
+
+def test_an_override_beats_the_study_which_beats_the_general_setting(study):
+    study.set("studies.tiny.svd", {"dimensions": 5})
+    study.set("svd.exponent", 0.5)
+    params, changed = read_params(PARAMS, {"study": "tiny", "seed": 2015})
+    assert (params.svd.dimensions, params.svd.exponent, changed) == (5, 0.5, {})
+    assert read_params(PARAMS, {"svd.dimensions": "4"})[1] == {"svd.dimensions": 4}
+
+
+def test_a_new_file_leaves_the_other_shards_alone(study, monkeypatch):
+    def scans():
+        return {name for name in plan_study(PARAMS, {}).jobs if name.startswith("scan-")}
+
+    monkeypatch.setattr(spaces, "SHARD_BYTES", 20_000)
+    for number in range(200):
+        Path(CORPUS, f"{number}.vert").write_text(world.corpus(number, 5))
+    before = scans()
+    Path(CORPUS, "150b.vert").write_text(world.corpus(0, 5))
+    assert 3 < len(before) < 20 and len(before - scans()) == 1
+
+
+def test_a_file_edited_after_planning_leaves_no_result(study):
+    job = next(job for job in plan_study(PARAMS, {}).jobs.values() if job.stage == "scan")
+    Path(CORPUS, "a.vert").write_text(world.corpus(9))
+    with pytest.raises(QuantmapError, match="changed during the run"):
+        run_job(job.order, 1)
+    assert not job.folder.exists()
+
+
+def test_with_no_corpus_the_study_finishes_says_so_and_keeps_old_counts(study):
+    study.set(
+        "studies.other.corpora", [{"path": "data/raw/bnc", "format": "bnc", "optional": True}]
+    )
+    plan = plan_study(PARAMS, {"study": "other"})
+    for job in plan.jobs.values():
+        run_job(job.order, 1)
+    assert "count column (cooc) was not run" in (plan.report.folder / "README.md").read_text()
+    assert "cooc\tnot run" in (plan.report.folder / "tables/table-3-correlations.tsv").read_text()
+    for name in ("count-old", "evaluate-old"):
+        (plan.root / name).mkdir()
+    prune(plan.root, plan.jobs)
+    assert {path.name for path in plan.root.iterdir()} == {*plan.jobs, "count-old"}
+
+
+@pytest.fixture
+def served(monkeypatch):
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(404 if "absent" in self.path else 200)
+            self.send_header("Content-Length", str(len(BODY)))
+            self.end_headers()
+            self.wfile.write({"/cut": BODY[:9999], "/wrong": BODY.upper()}.get(self.path, BODY))
+
+    monkeypatch.delenv("QUANTMAP_MIRROR", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield lambda name: Pinned(
+            f"http://127.0.0.1:{server.server_port}/{name}", hashlib.sha256(BODY).hexdigest()
+        )
+        server.shutdown()
+
+
+@pytest.mark.parametrize("name", ["cut", "wrong", "absent"])
+def test_a_failed_download_leaves_nothing_and_says_what_to_do(served, tmp_path, name):
+    with pytest.raises(
+        QuantmapError, match=f"cannot download {name} .* from http.*{name} and put it in"
+    ):
+        fetch(served(name), tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_downloads_and_the_mirror_are_both_verified(served, tmp_path, monkeypatch):
+    good = fetch(served("good"), tmp_path / "mirror")
+    assert good.read_bytes() == BODY
+    monkeypatch.setenv("QUANTMAP_MIRROR", str(good.parent))
+    shutil.copy(good, good.with_name("absent"))
+    assert fetch(served("absent"), tmp_path / "raw").read_bytes() == BODY
+    good.write_bytes(b"edited")
+    with pytest.raises(QuantmapError, match="not the pinned file"):
+        fetch(served("good"), tmp_path / "raw")

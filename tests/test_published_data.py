@@ -1,0 +1,100 @@
+"""The facts that the paper and an independent replication report of the real data."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import quantmap
+from quantmap.evaluation.held_out import hold_out
+from quantmap.evaluation.measures import pooled
+from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.language.parsing import Reader
+from quantmap.language.statements import statement
+from quantmap.mapping.method import Options, Training, find_method
+from quantmap.norms.reading import Gold, read_set
+from quantmap.report.paper import GOLD_COSINES
+from quantmap.scale import MOST, NO
+from quantmap.vectors.embedded import Embedded
+from quantmap.vectors.files import read_vectors
+from quantmap.vectors.space import unit_rows
+
+QMR, AD = "mcrae-quantified-majority_no_header.txt", "herbelot_iwcs13_data_standard_format.txt"
+
+
+def sizes(norms):
+    return len(norms), len(norms.concepts), len(norms.features)
+
+
+@pytest.fixture(scope="module")
+def merged(mirror):
+    return quantmap.read_norms(mirror / QMR, mirror / AD)
+
+
+def test_qmr(mirror):
+    qmr = quantmap.read_norms(mirror / QMR)
+    assert sizes(qmr) == (6156, 541, 2172)
+    assert qmr.agreement() == pytest.approx(0.630, abs=5e-4)
+
+
+def test_ad(mirror):
+    ad = quantmap.read_norms(mirror / AD)
+    assert sizes(ad) == (72 * 54, 72, 54) and ad.agreement() is None
+    assert [r.concept for r in ad.remarks if "in conflict" in r.what] == ["donkey"] * 6
+
+
+def test_merged(merged):
+    assert sizes(merged)[1:] == (555, 2193)
+    overlaps = [remark for remark in merged.remarks if "earlier set" in remark.what]
+    assert (len(overlaps), sum("differently" in remark.what for remark in overlaps)) == (163, 74)
+
+
+def test_gold_cosines_are_near_the_papers(merged):
+    for pair, printed in GOLD_COSINES.items():
+        first, second = unit_rows(merged.matrix(pair, merged.features))
+        assert first @ second == pytest.approx(printed, abs=0.055)
+
+
+def test_counts_out_of_a_maximum(mirror):
+    leuven = quantmap.read_norms(mirror / "artifact_exemplar_features_sum.csv", maximum=4)
+    assert sizes(leuven) == (166 * 1295 - 1, 166, 1295) and len(leuven.remarks) == 1
+    assert sizes(quantmap.read_norms(mirror / "CONCS_FEATS_concstats_brm.txt", maximum=30))[1:] == (
+        541,
+        2526,
+    )
+
+
+def test_the_replications_splits_under_its_protocol(mirror, beside_mirror):
+    splits = pd.read_csv(beside_mirror("reference/dernoncourt-qmr-splits.tsv"), sep="\t")
+    space = read_vectors(mirror / "GoogleNews-vectors-negative300-short-onlyspaces.txt")
+    norms = read_set(mirror / QMR, Gold(gold="mean", kind="zero"))
+    assert len(norms) == 6187
+    norms = norms.about(space.words)
+    assert len(norms.concepts) == 515
+    vectors = space.vectors[[space.index[concept] for concept in norms.concepts], :299]
+    concepts, features = Embedded(norms.concepts, {"v": vectors}), Embedded(norms.features, {})
+    everything, found = Training(norms, concepts, features, Options(components=20)), []
+    for test in splits["test_concepts"].str.split():
+        train = sorted(set(norms.concepts) - set(test))
+        found.append(
+            pooled(hold_out(find_method("plsr"), everything, train, sorted(test), None)["pairs"])
+        )
+    np.testing.assert_allclose(found, splits["spearman"], atol=0.005, rtol=0)
+
+
+def test_every_real_feature_makes_a_statement_that_reads_back(merged):
+    forms = {f: predicate_forms(s) for f, s in merged.pairs[["feature", "spelling"]].to_numpy()}
+    cat = concept_forms("cat")
+    reader = Reader.of({"cat": cat}, forms)
+    assert len(forms) == 2193
+    for feature, predicate in forms.items():
+        plural, singular = statement(MOST, cat, predicate), statement(NO, cat, predicate)
+        assert not re.search(
+            r"_|\beg\b|cats (is|has|does|an?|are an?) |cat (are|have) ", plural + singular
+        )
+        assert predicate.singular != predicate.plural or feature.startswith(("cannot", "will"))
+        for sentence in (plural, singular):
+            reading = reader.read(sentence)
+            assert reading.concept == "cat"
+            assert reading.negated or set(forms[reading.feature]) & set(predicate), sentence
