@@ -39,6 +39,8 @@ def shares(norms):
         "\ufeffOur pilot;;\r\n;;\r\nConcept;Feature;Share\r\nCat ;Has Fur;1\r\n;;\r\nCAT;flies;0\r\ndog;has_fur;0,35\r\n",  # noqa: E501
         "concept,feature,percent\ncat,has_fur,100\ncat,flies,0\ndog,has_fur,35%\n",
         "concept,has fur,flies\ncat,all,no\ndog,some,\n",
+        "has fur,concept,flies\nall,cat,no\nsome,dog,NaN\n",
+        "1.0,cat,has_fur,all\n#2,cat,flies,no\n# a note\n3.0,dog,has_fur,some\n",
         "Ratings, 2024\n\n,has fur,flies\ncat,100%,0%\ndog,35%,NA\n",
         "feature\tcat\tdog\nhas_fur\t1\t.35\nflies\t0\t\n",
         "concept,feature,annotator,label\ncat,has_fur,Al,all\ncat,flies,Al,no\ndog,has_fur,Bo,some\n",
@@ -95,6 +97,7 @@ def test_any_text_gives_norms_or_a_clear_error(read, text, header):
         ("concept,feature,quantifier\n,b,all\n", "line 2: .*needs both"),
         ('concept,feature,quantifier\na,"b,all\nc,d,no\n', "line 2: a quotation mark"),
         ("concept,feature,quantifier\na,b,\n", "no pair has a judgement"),
+        ("concept,quantifier\na,all\n", "line 1: no column is named feature"),
         ("just a note\n", "no norms found"),
     ],
 )

@@ -4,7 +4,7 @@ import lzma
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from backports.zstd import ZstdError
 from isal.igzip_lib import IsalError
@@ -13,7 +13,7 @@ from xopen import xopen
 from quantmap.errors import QuantmapError
 
 # What the decompressors raise on a damaged archive.
-_DAMAGE: tuple[type[Exception], ...] = (EOFError, OSError, lzma.LZMAError, ZstdError, IsalError)
+_DAMAGE: Any = (EOFError, OSError, lzma.LZMAError, ZstdError, IsalError)
 
 
 @contextmanager

@@ -74,8 +74,7 @@ def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
             ]
         while cells and not cells[-1]:
             cells.pop()
-        # `#` opens a comment, unless it is the heading of a column of row numbers.
-        if cells and (not cells[0].startswith("#") or (cells[0] == "#" and len(cells) > 2)):
+        if cells and not _is_comment(cells, is_on_top=not rows):
             rows.append(Row(line, cells))
     if not rows:
         raise QuantmapError(f"{path} has no rows")
@@ -83,6 +82,15 @@ def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
     opening = "".join(records[0][1]).lower()
     rows = [Row(row.line, row.cells[margin:]) for row in rows]
     return Sheet(path, rows, opening.startswith(MODEL_LABELLED_MARK.lower()))
+
+
+def _is_comment(cells: list[str], is_on_top: bool) -> bool:
+    """`#` opens a comment, unless it heads a column of row numbers or starts a name in the data."""
+    if cells[0] == "#" and len(cells) > 2:
+        return False
+    return cells[0].startswith("# ") or (
+        cells[0].startswith("#") and (is_on_top or len(cells) == 1)
+    )
 
 
 def _delimited(path: Path, encoding: str) -> list[tuple[int, list[str]]]:

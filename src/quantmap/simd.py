@@ -1,4 +1,4 @@
-"""Three machine operations that numba lacks, written as portable LLVM for its compiled loops.
+"""Machine operations that numba lacks, written as portable LLVM for its compiled loops.
 
 numba's bounds checks do not see inside these, so they make their own when those are on.
 """
@@ -34,6 +34,16 @@ def matches(_: Any, data: Any, position: Any, byte: Any) -> Any:
         return builder.zext(builder.bitcast(equal, ir.IntType(WIDTH)), ir.IntType(64))
 
     return (types.int64(data, types.int64, byte), emit) if isinstance(byte, types.Literal) else None
+
+
+@intrinsic
+def trailing_zeros(_: Any, mask: Any) -> Any:
+    """The place of the lowest bit that is set."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.false_bit)
+
+    return types.int64(types.int64), emit
 
 
 @intrinsic

@@ -1,7 +1,9 @@
 """Running text to content words: sentences from sentencex, then tokens, then the tagger."""
 
-import gc
+from array import array
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,7 @@ from quantmap.corpus.tagger import CUES, Cue, Entry, look_up
 
 # The splitter's time grows faster than a paragraph's length, so it gets this much at once.
 PIECE_CHARACTERS = 10_000
+MOST_REMEMBERED = 1_000_000  # distinct tokens, which keeps memory flat
 _BOUNDARY = Entry((END,) * CUES, Cue.START, is_word=False)
 NEWLINE, APOSTROPHE, HYPHEN, COMMA = b"\n'-,"
 _LETTER = np.array([chr(byte).isalnum() or byte == ord("_") or byte > 127 for byte in range(256)])
@@ -29,25 +32,49 @@ def parse_prose(paragraphs: Iterable[str], proper_nouns: bool) -> Parsed:
     if not len(tokens):
         return Parsed(tokens, 0)
 
-    # The collector would walk the tagger's whole cache again and again, and find no garbage.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        forms = tokens.dictionary.to_numpy(zero_copy_only=False)
-        entries = [look_up(form, proper_nouns) if form else _BOUNDARY for form in forms]
-        options, cue_of, is_word = zip(*entries, strict=True)
-    finally:
-        if collecting:
-            gc.enable()
-    readings = pa.array(options, pa.list_(pa.string())).values.dictionary_encode()
-    ids = tokens.indices.to_numpy()
+    lexicon, ids = _lexicon(proper_nouns), tokens.indices.to_numpy()
+    entries = lexicon.entries(tokens.dictionary.to_numpy(zero_copy_only=False))
     # Rolling gives the first token the cue of the END that closes the block.
-    cues = np.roll(np.array(cue_of, np.int8).take(ids), 1)
-    words = readings.indices.fill_null(-1).to_numpy().take(ids * CUES + cues)
-    total = np.count_nonzero(np.array(is_word).take(ids))
-    return Parsed(
-        pa.DictionaryArray.from_arrays(words[words >= 0], readings.dictionary), int(total)
-    )
+    cues = np.roll(entries[:, CUES].take(ids), 1)
+    words = entries[:, :CUES].ravel().take(ids * CUES + cues)
+    encoded = pa.array(words[words >= 0]).dictionary_encode()
+    spelt = pa.array([lexicon.words[word] for word in encoded.dictionary.to_numpy().tolist()])
+    total = int(entries[:, CUES + 1].take(ids).sum())
+    return Parsed(pa.DictionaryArray.from_arrays(encoded.indices, spelt), total)
+
+
+class _Lexicon:
+    """The tagger's entries as rows of integers, so that it is asked once for each token."""
+
+    def __init__(self, proper_nouns: bool) -> None:
+        self._proper_nouns = proper_nouns
+        self._forget()
+
+    def entries(self, tokens: np.ndarray) -> np.ndarray:
+        """For each: its word after each cue (or -1), its own cue, and whether it is a word."""
+        if len(self._rows) > MOST_REMEMBERED:
+            self._forget()
+        rows = np.fromiter(map(self._rows.get, tokens, repeat(-1)), np.int32, len(tokens))
+        new = tokens[rows < 0].tolist()
+        rows[rows < 0] = numbers = range(len(self._rows), len(self._rows) + len(new))
+        for token in new:
+            readings, cue, is_word = look_up(token, self._proper_nouns) if token else _BOUNDARY
+            for word in readings:
+                if word is not None and word not in self._ids:
+                    self._ids[word] = len(self.words)
+                    self.words.append(word)
+            self._table.extend((*map(self._ids.__getitem__, readings), cue, is_word))
+        self._rows.update(zip(new, numbers, strict=True))
+        return np.frombuffer(self._table, np.int32).reshape(-1, CUES + 2)[rows]
+
+    def _forget(self) -> None:
+        self.words: list[str] = []
+        self._ids: dict[str | None, int] = {None: -1}
+        self._rows: dict[str, int] = {}
+        self._table = array("i")
+
+
+_lexicon = cache(_Lexicon)
 
 
 def _split(paragraph: str) -> Iterator[str]:

@@ -1,10 +1,9 @@
-"""Lemmas and word classes for running text, worked out once for each distinct word.
+"""Lemmas and word classes for running text, from each word and the one before it.
 
 A word gets its most frequent class, unless the word before it calls for another that the
 dictionary allows: `the bear` is a noun and `to bear` a verb.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from quantmap import english
@@ -40,7 +39,6 @@ _CLAUSE_OPENERS = {"that", "as", "if", "while", "when", "though", "although", "o
 LONGEST_WORD = 60
 
 
-@lru_cache(maxsize=1 << 19)
 def look_up(token: str, proper_nouns: bool) -> Entry:
     if token.endswith("'s"):
         owner = look_up(token[:-2].partition("'")[0], proper_nouns)

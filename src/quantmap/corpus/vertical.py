@@ -7,12 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from quantmap.corpus.blocks import Block, Parsed, as_strings, scratch
 from quantmap.corpus.formats import FORMATS
 from quantmap.errors import QuantmapError
-from quantmap.simd import WIDTH, copy_bytes, matches
+from quantmap.simd import WIDTH, copy_bytes, matches, trailing_zeros
 
 TAB, NEWLINE, RETURN, SPACE = b"\t\n\r "
 HASH, HYPHEN, DOT, ANGLE, AT, UNDERSCORE, LOWER_A, LOWER_Z = b"#-.<@_az"

@@ -13,7 +13,7 @@ from quantmap.sheets import CONCEPT, FEATURE, HEADER_WITHIN, Row, Sheet
 
 KIND = "kind"
 LABELS = {name: name for name in (*QUANTIFIERS, KIND)} | {"concept": KIND, "none": "no"}
-BLANKS = ("", "na", "n/a", "#n/a", "-")
+BLANKS = ("", "na", "nan", "n/a", "#n/a", "-")
 NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)")
 _LABEL_COLUMN = re.compile(r"(quantifier|label|annotator|rater|coder|judge|judge?ment)s?_?\w{0,2}")
 _NUMBER_COLUMN = re.compile(
@@ -35,6 +35,11 @@ def find_judgements(sheet: Sheet) -> Iterator[Judgement]:
         return (Judgement(found[0], *pair, [repr(share)]) for pair, share in shares.items())
     if found := sheet.find_header(CONCEPT, FEATURE):
         return _long(sheet, *found)
+    # Past the first column, `concept` may be QMR's label for a kind, in a row of data.
+    if found := sheet.find_header(CONCEPT):
+        header, rows = _led_by(*found)
+        if _is_matrix_header(header, rows) and not any(r.cell(0).lower() in LABELS for r in rows):
+            return _matrix(sheet, header, rows)
     for number, row in enumerate(sheet.rows[:HEADER_WITHIN]):
         if len(row.cells) >= 2 and _is_matrix_header(row, sheet.rows[number + 1 :]):
             return _matrix(sheet, row, sheet.rows[number + 1 :])
@@ -48,6 +53,13 @@ def find_judgements(sheet: Sheet) -> Iterator[Judgement]:
 
 def _is_value(cell: str) -> bool:
     return cell.lower() in LABELS or NUMBER.fullmatch(cell.lower()) is not None
+
+
+def _led_by(header: Row, columns: list[int], rows: list[Row]) -> tuple[Row, list[Row]]:
+    """The same table, with the column of concepts moved to the front."""
+    (at,) = columns
+    moved = [Row(r.line, [r.cell(at), *r.cells[:at], *r.cells[at + 1 :]]) for r in (header, *rows)]
+    return moved[0], moved[1:]
 
 
 def _long(sheet: Sheet, header: Row, keys: list[int], rows: list[Row]) -> Iterator[Judgement]:
@@ -84,7 +96,9 @@ def _long(sheet: Sheet, header: Row, keys: list[int], rows: list[Row]) -> Iterat
 
 def _headless(sheet: Sheet, first: int) -> Iterator[Judgement]:
     rows = sheet.rows[first:]
-    start = int(rows[0].cells[0].isdigit() and len(rows[0].cells) > 3)  # past QMR's id
+    start = int(
+        bool(NUMBER.fullmatch(rows[0].cells[0].lower())) and len(rows[0].cells) > 3
+    )  # past QMR's id
     # What stands above may be a title, but a row as wide as the data must not vanish as one.
     first -= sum(len(row.cells) >= start + 3 for row in sheet.rows[:first])
     for row in sheet.rows[first:]:
@@ -106,6 +120,8 @@ def _matrix(sheet: Sheet, header: Row, rows: list[Row]) -> Iterator[Judgement]:
     features = header.cells[1:]
     if Counter(len(row.cells) for row in rows).most_common(1)[0][0] > len(header.cells):
         features = header.cells  # R writes no heading over row names
+    if {"quantifier", "share"} & set(map(normalise, features)):
+        raise sheet.error(header, "no column is named feature")
     transposed = normalise(header.cells[0]) in FEATURE
     for row in rows:
         if len(row.cells) > len(features) + 1:

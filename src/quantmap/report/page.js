@@ -9,7 +9,7 @@ function show() {
   body.replaceChildren();
   for (const [text, gold, predicted, share] of rows) {
     const row = body.insertRow();
-    for (const value of [text, gold ?? "unannotated", predicted, share?.toFixed(2) ?? ""]) {
+    for (const value of [text, gold ?? "–", predicted, share?.toFixed(2) ?? ""]) {
       row.insertCell().textContent = value;
     }
     if (gold === null) row.className = "unannotated";

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.linalg.blas import ssyrk
 from threadpoolctl import threadpool_limits
+from tqdm import tqdm
 
 from quantmap.errors import QuantmapError
 from quantmap.vectors.ppmi import RowBlocks
@@ -36,7 +37,7 @@ def truncated_svd(matrix: RowBlocks, dimensions: int) -> tuple[np.ndarray, np.nd
 
 def _gram(matrix: RowBlocks) -> np.ndarray:
     gram = None
-    for block in matrix():
+    for block in tqdm(matrix(), "factorising", unit=" blocks of rows", delay=5, mininterval=5):
         rows, size = block.astype(np.float32), block.shape[1]
         gram = np.zeros((size, size), np.float32, order="F") if gram is None else gram
         if np.mean((np.diff(rows.indptr) / size) ** 2) < SPARSE_BELOW**2:
