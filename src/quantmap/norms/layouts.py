@@ -35,14 +35,10 @@ def find_judgements(sheet: Sheet) -> Iterator[Judgement]:
         return (Judgement(found[0], *pair, [repr(share)]) for pair, share in shares.items())
     if found := sheet.find_header(CONCEPT, FEATURE):
         return _long(sheet, *found)
-    # Past the first column, `concept` may be QMR's label for a kind, in a row of data.
-    if found := sheet.find_header(CONCEPT):
-        header, rows = _led_by(*found)
-        if _is_matrix_header(header, rows) and not any(r.cell(0).lower() in LABELS for r in rows):
-            return _matrix(sheet, header, rows)
     for number, row in enumerate(sheet.rows[:HEADER_WITHIN]):
-        if len(row.cells) >= 2 and _is_matrix_header(row, sheet.rows[number + 1 :]):
-            return _matrix(sheet, row, sheet.rows[number + 1 :])
+        header, *below = _led_by_concepts(sheet.rows[number:])
+        if len(row.cells) >= 2 and _is_matrix_header(header, below):
+            return _matrix(sheet, header, below)
         if len(row.cells) >= 3 and any(map(_is_value, row.cells[2:])):
             return _headless(sheet, number)
     raise QuantmapError(
@@ -55,11 +51,14 @@ def _is_value(cell: str) -> bool:
     return cell.lower() in LABELS or NUMBER.fullmatch(cell.lower()) is not None
 
 
-def _led_by(header: Row, columns: list[int], rows: list[Row]) -> tuple[Row, list[Row]]:
-    """The same table, with the column of concepts moved to the front."""
-    (at,) = columns
-    moved = [Row(r.line, [r.cell(at), *r.cells[:at], *r.cells[at + 1 :]]) for r in (header, *rows)]
-    return moved[0], moved[1:]
+def _led_by_concepts(rows: list[Row]) -> list[Row]:
+    """If the first row names a column of concepts, the table with that column at the front."""
+    names = [normalise(cell) for cell in rows[0].cells]
+    at = next((column for column, name in enumerate(names) if name in CONCEPT), 0)
+    # `concept` is also QMR's label for a kind, and `word` may be a concept.
+    if not at or any(_is_value(row.cell(at)) for row in rows[1:]) or _is_value(names[0]):
+        return rows
+    return [Row(r.line, [r.cell(at), *r.cells[:at], *r.cells[at + 1 :]]) for r in rows]
 
 
 def _long(sheet: Sheet, header: Row, keys: list[int], rows: list[Row]) -> Iterator[Judgement]:
