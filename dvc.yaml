@@ -1,22 +1,23 @@
 # Snakemake holds the graph of jobs. DVC versions what they make.
 stages:
   study:
-    # QUANTMAP_PROFILE=slurm runs on a cluster; QUANTMAP_CORES limits a local run.
-    cmd: snakemake tidy --workflow-profile "profiles/\${QUANTMAP_PROFILE:-default}" \${QUANTMAP_CORES:+--cores=$QUANTMAP_CORES}
-    # DVC cannot see an installed package or a corpus elsewhere on disk. Snakemake can, and
-    # does nothing if nothing changed.
-    always_changed: true
-    deps:
-      - data/raw
-    params:
-      - params.yaml:
-    outs:
-      - data/processed/${study}:
-          persist: true
-    metrics:
-      - reports/${study}/metrics.json:
-          cache: false
-          persist: true
+    # A stage named for its study, so that dvc.lock remembers each study's intermediates.
+    foreach: ["${study}"]
+    do:
+      # QUANTMAP_PROFILE=slurm runs on a cluster; QUANTMAP_CORES limits a local run.
+      cmd: snakemake tidy --workflow-profile "profiles/\${QUANTMAP_PROFILE:-default}" \${QUANTMAP_CORES:+--cores=$QUANTMAP_CORES}
+      # DVC cannot see an installed package or a corpus elsewhere on disk. Snakemake can, and does
+      # nothing if nothing changed. The inputs' checksums are in the report's settings.json.
+      always_changed: true
+      params:
+        - params.yaml:
+      outs:
+        - data/processed/${item}:
+            persist: true
+      metrics:
+        - reports/${item}/metrics.json:
+            cache: false
+            persist: true
 
 # Listed for every study, so that `dvc metrics diff` also sees a `--config study=` run.
 metrics:

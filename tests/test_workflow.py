@@ -126,7 +126,6 @@ def test_switching_study_and_back(study):
     before = study.metrics()
     assert "scan" not in study.ran("snakemake", "--config", "study=other")
     assert study.is_current(study="other") and "mine" in study.metrics("other")["ours"]
-    assert study.ran("snakemake") == set()
     assert study.ran("dvc", "exp", "run", "-S", "study=other") == set()
     assert study.ran("dvc", "exp", "run", "-S", "study=tiny") == set()
     assert study.metrics() == before

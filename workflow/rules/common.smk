@@ -9,7 +9,7 @@ from pathlib import Path
 
 from quantmap import QuantmapError
 from quantmap.study.plan import plan_study
-from quantmap.study.publishing import claim
+from quantmap.study.publishing import claim, recover
 from quantmap.study.scaffold import RULES
 
 
@@ -22,6 +22,7 @@ def checked(step, *arguments):
 
 
 PLAN = checked(plan_study, Path("params.yaml"), config)
+recover(PLAN.root)
 LOGS = Path("logs") / PLAN.study
 # The target lists every job, or one that was forced or interrupted could be passed over.
 EVERYTHING = [job.manifest for job in PLAN.jobs.values()]

@@ -183,7 +183,7 @@ def _top_features(report: Report) -> Table:
     for concept in report.about.example_concepts or tops.index[:4]:
         gold = norms.about([concept]).features
         marked = [feature + "*" * (feature not in gold) for feature in tops.get(concept, [])]
-        columns[concept] = marked or ["never held out"]
+        columns[concept] = marked or ["in no test set"]
     note = (
         f"By {run_name(run)}, from the first split to hold each out. * marks one not in its gold."
     )

@@ -1,7 +1,9 @@
 """Copying a study's results to reports/, and keeping its intermediates tidy."""
 
+import os
 import shutil
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,6 +12,7 @@ from quantmap import storage
 from quantmap.errors import QuantmapError
 from quantmap.study.jobs import logging_to
 
+SPARES = Path(".snakemake/spares")
 # Hours of work that cannot be redone while the corpus is away.
 _FROM_CORPUS = ("scan-", "vocabulary-", "count-", "svd-", "word2vec-")
 
@@ -27,11 +30,33 @@ def claim(root: Path) -> FileLock:
     return lock
 
 
+def recover(root: Path) -> None:
+    """`dvc exp run` starts by deleting whatever DVC has not recorded. Put Snakemake's work back."""
+    if "DVC_EXP_BASELINE_REV" in os.environ:
+        _link(SPARES / root.name, root)
+
+
+def _link(source: Path, target: Path) -> None:
+    """Hard-link the finished folders that `target` lacks. Without links, they are just redone."""
+    for manifest in source.glob(f"[!.]*/{storage.MANIFEST}"):
+        folder = target / manifest.parent.name
+        if not folder.exists():
+            draft = target / f".{folder.name}.tmp"
+            with suppress(OSError):
+                shutil.copytree(manifest.parent, draft, copy_function=os.link)
+                draft.rename(folder)
+            shutil.rmtree(draft, ignore_errors=True)
+
+
 def deliver(report: str, model: str, out: str, current: list[str], tidy: bool, log: str) -> None:
     with logging_to(log, "deliver") as logger:
         publish(Path(report), Path(model), Path(out))
+        root = Path(report).parent
+        shutil.rmtree(SPARES / root.name, ignore_errors=True)
         if tidy:
-            prune(Path(report).parent, current)
+            prune(root, current)
+        else:
+            _link(root, SPARES / root.name)
         logger.info(f"\nThe report is {out}/index.html, and the model {out}/model.\n")
 
 
