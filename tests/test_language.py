@@ -1,8 +1,9 @@
 """Features to English, and back."""
 
+import lemminflect
 import pytest
 
-from quantmap import QuantmapError
+from quantmap import QuantmapError, english
 from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.parsing import Reader, Reading
 from quantmap.language.statements import statement
@@ -71,3 +72,12 @@ def test_reading(sentence, reading):
 def test_what_cannot_be_read_is_refused(sentence):
     with pytest.raises(QuantmapError, match="cannot read"):
         READER.read(sentence)
+
+
+def test_the_tables_agree_with_lemminflects_own_look_ups():
+    words = [word for word in english.usual_tags() if word.islower() and word.isalpha()][::7]
+    assert len(words) > 1000
+    for word in words:
+        assert english.lemmas(word) == lemminflect.getAllLemmas(word)
+        if word in english.lemmas(word).get("NOUN", ()):
+            assert english.inflect(word, "NNS") == lemminflect.getInflection(word, "NNS")[0]

@@ -1,16 +1,21 @@
 """English morphology, from LemmInflect's dictionary and the Brill lexicon in TextBlob."""
 
-from collections.abc import Mapping
+import gzip
+from collections.abc import Callable
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Literal
 
 import lemminflect
 from lemminflect import config
+from lemminflect.codecs.InflectionLUCodec import InflectionLUCodec
 from lemminflect.codecs.LemmaLUCodec import LemmaLUCodec
 from lemminflect.codecs.OverridesCodec import OverridesCodec
+from lemminflect.core.LexicalUtils import categoryToUPos
 
-Lemmas = Mapping[str, tuple[str, ...]]
+Forms = dict[str, tuple[str, ...]]
+_CLASSES = {"NNS": "NOUN", "VBZ": "VERB"}
 SHORTEST_PART = 3
 
 
@@ -23,18 +28,53 @@ def usual_tags() -> dict[str, str]:
     return {row[0]: row[1] for row in rows if len(row) > 1 and row[0] != ";;;"}
 
 
+class _Table:
+    """One of LemmInflect's tables, with each line parsed only when its word is asked for.
+
+    Its own look-ups parse the whole table first and deep-copy every answer, which is too slow
+    both for one question and for a corpus.
+    """
+
+    def __init__(self, table: str, overrides: str, parse: Callable[[str], Forms]) -> None:
+        self._parse, self._overrides = parse, OverridesCodec.load(overrides)
+        self._lines: dict[str, list[str]] = {}
+        for line in gzip.decompress(Path(table).read_bytes()).decode().splitlines():
+            self._lines.setdefault(line.partition(",")[0], []).append(line)
+
+    def __getitem__(self, word: str) -> Forms:
+        found: Forms = {}
+        for line in self._lines.get(word, ()):
+            found |= self._parse(line)
+        return found | self._overrides[word] if word in self._overrides else found
+
+
 @cache
-def _dictionary() -> dict[str, Lemmas]:
-    # The tables behind `getAllLemmas`, which deep-copies every answer and is 100 times slower.
-    table = dict(LemmaLUCodec.load(config.lemma_lu_fn))
-    for word, overrides in OverridesCodec.load(config.lemma_overrides_fn).items():
-        table[word] = table.get(word, {}) | overrides
-    return table
+def _lemma_table() -> _Table:
+    def parse(line: str) -> Forms:
+        _, category, forms = LemmaLUCodec.fromString(line)
+        return {categoryToUPos(category): forms}
+
+    return _Table(config.lemma_lu_fn, config.lemma_overrides_fn, parse)
 
 
-def lemmas(word: str) -> Lemmas:
+@cache
+def _inflection_table() -> _Table:
+    def parse(line: str) -> Forms:
+        return dict(InflectionLUCodec.fromString(line)[2])
+
+    return _Table(config.inflection_lu_fn, config.infl_overrides_fn, parse)
+
+
+def lemmas(word: str) -> Forms:
     """The dictionary's lemmas of a lower-case word, by universal tag. Empty if it is unknown."""
-    return _dictionary().get(word, {})
+    return _lemma_table()[word]
+
+
+def inflect(lemma: str, tag: Literal["NNS", "VBZ"]) -> str:
+    """A noun's plural or a verb's third person, by rule if the dictionary lacks it."""
+    known = _inflection_table()[lemma]
+    rules = known if tag in known else lemminflect.getAllInflectionsOOV(lemma, _CLASSES[tag])
+    return str(rules.get(tag, (lemma,))[0])
 
 
 def singulars(noun: str) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from quantmap import english
 from quantmap.names import split_sense
 
 EXACT, HEAD = "exact", "head of compound"
@@ -56,8 +57,6 @@ def _names(concept: str) -> Iterator[tuple[str, str]]:
         yield name, "sense tag dropped"
     if len(name) > LONGEST_NAME:
         return
-    from quantmap import english  # its dictionaries load slowly, and most names never get here
-
     modifiers, joint, last = name.rpartition("_")
     singulars = english.singulars(last)
     yield from ((modifiers + joint + word, "singular") for word in singulars if word != last)

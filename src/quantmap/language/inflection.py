@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from quantmap import english
 from quantmap.names import as_phrase, split_sense
 
 
@@ -32,10 +33,6 @@ def article(phrase: str) -> str:
 
 def noun_forms(phrase: str) -> Forms:
     """Inflects the head: `relatives of cats`. A mass noun stays as it is in both."""
-    import lemminflect  # these load slowly, and a model stores the forms of what it knows
-
-    from quantmap import english
-
     before, joint, after = phrase.partition(" of ")
     modifiers, space, head = before.rpartition(" ")
     singulars = english.singulars(head.lower())
@@ -46,7 +43,7 @@ def noun_forms(phrase: str) -> Forms:
     elif head in _MASS or head.endswith("fish") or not head.isalpha():
         one = many = head
     else:
-        one, many = head, _PLURALS.get(head) or lemminflect.getInflection(head, "NNS")[0]
+        one, many = head, _PLURALS.get(head) or english.inflect(head, "NNS")
     return Forms(*(modifiers + space + form + joint + after for form in (one, many)))
 
 
@@ -64,8 +61,6 @@ def takes_singular(subject: Forms, plural: bool) -> bool:
 
 def predicate_forms(feature: str) -> Forms:
     """`a_mammal` is `is a mammal` and `are mammals`; `has_wings`, `has wings` and `have wings`."""
-    from quantmap import english
-
     phrase = as_phrase(feature)
     first, _, rest = phrase.partition(" ")
     tail = phrase[len(first) :]
@@ -97,19 +92,11 @@ def predicate_forms(feature: str) -> Forms:
         if verbs or not english.lemmas(first).keys() & {"ADJ", "ADV"}:
             return _both(first, (verbs or english.singulars(first))[0], tail)
     elif first in verbs and not rest:
-        return _both(third_person(first), first, tail)
+        return _both(english.inflect(first, "VBZ"), first, tail)
     return _both("is", "are", f" {phrase}")
 
 
-def third_person(verb: str) -> str:
-    import lemminflect
-
-    return str(lemminflect.getInflection(verb, "VBZ")[0])
-
-
 def _is_verb_of(word: str, subject: str) -> bool:
-    from quantmap import english
-
     lemmas = english.lemmas(word).get("VERB", ())
     if subject.endswith("s"):
         return word in lemmas and english.usual_tags().get(word, "VB") in ("VB", "VBP")
@@ -121,8 +108,6 @@ def _both(singular: str, plural: str, tail: str) -> Forms:
 
 
 def _category(phrase: str) -> Forms:
-    from quantmap import english
-
     kinds = english.lemmas(phrase)
     if ("ADJ" in kinds and "NOUN" not in kinds) or phrase in ("inanimate", "coniferous"):
         return _both("is", "are", f" {phrase}")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from quantmap import english
 from quantmap.errors import QuantmapError
-from quantmap.language.inflection import Forms, article, noun_forms, third_person
+from quantmap.language.inflection import Forms, article, noun_forms
 from quantmap.names import normalise
 from quantmap.scale import ALL, FEW, MOST, NO, SOME
 
@@ -88,8 +89,6 @@ class Reader:
         """A known feature by any of its wordings; otherwise a name in the style of the norms."""
         if (name := normalise(phrase)) in self.features:
             return self.features[name]
-        from quantmap import english
-
         verb, *rest = name.split("_")
         if verb == "can" and rest:
             return self.feature(" ".join(rest))
@@ -105,7 +104,7 @@ class Reader:
             else:
                 guesses = [["is", *rest]]
         elif verb in english.lemmas(verb).get("VERB", ()):
-            guesses = [[third_person(verb), *rest]]
+            guesses = [[english.inflect(verb, "VBZ"), *rest]]
         else:
             guesses = [[verb, *rest]]
         if verb in ("have", "has") and rest:  # cats have tails: has_a_tail
@@ -127,8 +126,6 @@ class Reader:
                 return cut
         if marked:
             return marked if _is_subject(words[:marked], self.concepts) else None
-        from quantmap import english
-
         verbs = [
             cut
             for cut in cuts
@@ -159,8 +156,6 @@ def _is_subject(words: list[str], concepts: Collection[str]) -> bool:
     """Whether the words could be a bare noun phrase: no pronoun, conjunction or preposition."""
     if _joined(words) in concepts:
         return True
-    from quantmap import english
-
     tags = [english.usual_tags().get(word, "NN")[:2] for word in words]
     named = all(re.fullmatch(r"\(?[^\W\d][\w'-]*\)?", word) for word in words)
     return named and set(tags) <= {"NN", "JJ", "VB"}

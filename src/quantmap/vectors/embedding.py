@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from quantmap import english
 from quantmap.lookup import EXACT, Match, match
 from quantmap.names import as_phrase
 from quantmap.vectors.encoder import Encoder, is_encoder
@@ -58,8 +59,6 @@ def feature_words(feature: str) -> set[str]:
 
 
 def _words(feature: str) -> Iterator[list[str]]:
-    from quantmap import english  # its dictionaries load slowly, and known features need none
-
     words = re.findall(r"[^\W_]+", feature)
     # The first of several words names the relation (has, is, used), not the property.
     for word in words[len(words) > 1 :]:

@@ -60,7 +60,7 @@ def by_feature(
     Kernels between all features are the slow part of an answer, so known features skip them.
     """
     columns = frame.places(features)
-    table = stored[..., columns]
+    table = stored.take(columns, axis=-1)
     if (columns < 0).any():
         table[..., columns < 0] = compute(features.take(compress(features.names, columns < 0)))
     return table
