@@ -66,10 +66,11 @@ def _colour(report: Report, run: Run) -> str:
 
 def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
     results, dense = report.results, report.results.densest
+    star = " A star is the paper's figure." * report.about.compare_with_paper
     for name in results.experiments:
         yield (
             f"scores-{name}",
-            "A dot for each split, and a bar at the mean.",
+            f"A dot a split, and a bar at the mean.{star}",
             _scores(report, name),
         )
     own = results.of(results.pairs, report.model(dense))
@@ -115,8 +116,7 @@ def _scores(report: Report, name: str) -> Axes:
     printed = paper.TABLE_3.get((name, "spearman"), {}) if report.about.compare_with_paper else {}
     if shown := [space for space in report.word_spaces if space in printed]:
         places = [labels.index(run_name(Run(name, space, PEER))) for space in shown]
-        axes.plot([printed[space] for space in shown], places, "k*", ms=7, label="the paper")
-        axes.legend()
+        axes.plot([printed[space] for space in shown], places, "k*", ms=7)
     axes.set_yticks(range(len(rows)), labels)
     axes.invert_yaxis()
     axes.grid(axis="x", alpha=0.25)
