@@ -192,6 +192,8 @@ def test_on_slurm(study):
     shutil.rmtree(study.folder / "data" / "processed")
     shutil.rmtree(study.folder / "reports")
     study = Study(study.folder.rename(study.folder.with_name("cluster")))
+    with (study.folder / "profiles/slurm/config.yaml").open("a") as profile:
+        profile.write("slurm-status-command: squeue\nslurm-init-seconds-before-status-checks: 3\n")
     options = "--workflow-profile", "profiles/slurm"
     assert "SLURM jobid" in study.run("snakemake", *options)
     assert study.metrics() == before

@@ -4,6 +4,7 @@ jobs: 50
 retries: 1 # with twice the memory and time
 latency-wait: 60
 # Each rule asks for its own threads, memory and time. Add your site's settings here.
+# slurm-status-command: squeue # on a cluster with no accounting database
 # default-resources:
 #   slurm_account: my-account
 #   slurm_partition: my-partition
