@@ -1,5 +1,7 @@
 """The `quantmap` command."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -37,6 +39,7 @@ class _Group(click.Group):
 @click.version_option(package_name="quantmap")
 def main() -> None:
     """From how words are used to quantified statements: all cats are mammals, no snail flies."""
+    atexit.register(gc.freeze)  # spares a last, slow collection of the libraries' objects
     log = logging.getLogger("quantmap")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

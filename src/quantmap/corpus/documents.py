@@ -39,8 +39,10 @@ def parse_wikiextractor(block: Block, proper_nouns: bool) -> Parsed:
             f'{place}: the first of {len(skipped):,} lines that are not JSON with a "text". '
             "Is this really WikiExtractor's output?"
         )
-    text = _MARKUP.sub(" ", html.unescape("\n".join(texts)))
-    parsed = parse_prose(text.splitlines(), proper_nouns)
+    cleaned = (
+        _MARKUP.sub(" ", text) if "<" in text else text for text in map(html.unescape, texts)
+    )
+    parsed = parse_prose((line for text in cleaned for line in text.splitlines()), proper_nouns)
     return replace(parsed, skipped=len(skipped), first_skipped=place)
 
 

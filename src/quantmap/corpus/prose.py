@@ -18,14 +18,21 @@ PIECE_CHARACTERS = 10_000
 MOST_REMEMBERED = 1_000_000  # distinct tokens, which keeps memory flat
 _BOUNDARY = Entry((END,) * CUES, Cue.START, is_word=False)
 NEWLINE, APOSTROPHE, HYPHEN, COMMA = b"\n'-,"
-_LETTER = np.array([chr(byte).isalnum() or byte == ord("_") or byte > 127 for byte in range(256)])
+_MARK_WIDTHS = np.array(
+    [byte < 128 and not (chr(byte).isalnum() or chr(byte) == "_") for byte in range(256)], np.uint8
+)
+# By first byte: the no-break space and its neighbours; dashes, quotes and symbols; emoji.
+_MARK_WIDTHS[[0xC2, 0xE2, 0xF0]] = 2, 3, 4
 _PAUSE = np.array([chr(byte) in ",.;:!?)" for byte in range(256)])
 
 
 def parse_prose(paragraphs: Iterable[str], proper_nouns: bool) -> Parsed:
     sentences = (s for paragraph in paragraphs if paragraph for s in _split(paragraph))
-    text = "\n".join(sentences).replace("\u2019", "'").replace("\u00ad", "") + "\n"
-    data = np.frombuffer(text.encode(errors="replace"), np.uint8)
+    # As bytes: one wide character would make a joined string four times the size.
+    text = b"\n".join([*map(str.encode, sentences), b"\n\n"])
+    data = np.frombuffer(
+        text.replace("\u2019".encode(), b"'").replace("\u00ad".encode(), b""), np.uint8
+    )
     letters, offsets = scratch(len(data), np.uint8), scratch(len(data) + 1, np.int32)
     offsets = offsets[: _tokenise(data, letters, offsets) + 1]
     tokens = as_strings(letters, offsets).dictionary_encode()
@@ -93,39 +100,33 @@ def _split(paragraph: str) -> Iterator[str]:
 
 
 @njit(inline="always")
-def _mark_width(data: np.ndarray, position: int) -> int:
-    """The bytes in the punctuation mark or space at `position`; 0 for a letter or digit."""
-    byte = data[position]
-    if byte == 0xC2:  # U+0080 to U+00BF, with the no-break space
-        return 2
-    if byte == 0xE2 or (byte == 0xE3 and data[position + 1] == 0x80):  # dashes, quotes, symbols
-        return 3
-    if byte == 0xF0:  # emoji
-        return 4
-    return 0 if _LETTER[byte] else 1
+def _mark_width(byte: int, following: int) -> int:
+    """The bytes in the punctuation mark or space that starts so; 0 for a letter or digit."""
+    return 3 if byte == 0xE3 and following == 0x80 else _MARK_WIDTHS[byte]
 
 
 @njit(nogil=True, cache=True)
 def _tokenise(data: np.ndarray, letters: np.ndarray, offsets: np.ndarray) -> int:
     """Write out words, a comma for each pause, and an empty token after each sentence.
 
-    `data` is UTF-8, with a newline after each sentence. Returns the number of tokens.
+    `data` is UTF-8, with a newline after each sentence and two more at its end. Returns the number of tokens.
     """
     tokens = size = position = 0
     offsets[0] = 0
     in_sentence = False
-    while position < len(data):
-        width = _mark_width(data, position)
+    while position < len(data) - 2:
+        byte = data[position]
+        width = _mark_width(byte, data[position + 1])
         if width == 0:
-            while _mark_width(data, position) == 0 or (
-                (data[position] == HYPHEN or data[position] == APOSTROPHE)
-                and _mark_width(data, position + 1) == 0
-            ):
-                letters[size] = data[position]
+            while not width:
+                letters[np.uint64(size)] = byte
                 size, position = size + 1, position + 1
+                byte, following = data[np.uint64(position)], data[np.uint64(position + 1)]
+                width = _mark_width(byte, following)
+                if byte == HYPHEN or byte == APOSTROPHE:  # noqa: SIM109
+                    width = _mark_width(following, data[position + 2])
             in_sentence = True
         else:
-            byte = data[position]
             position += width
             if in_sentence and _PAUSE[byte]:
                 letters[size] = COMMA
