@@ -223,3 +223,9 @@ def test_fuzzing_with_bounds_checks(tmp_path):
     script = Path(__file__).with_name("fuzz.py")
     done = subprocess.run([sys.executable, script, tmp_path, "700"], env=environment, timeout=300)
     assert done.returncode == 0
+
+
+def test_a_long_paragraph_is_split_like_short_ones(read):
+    assert read(f"{PROSE} " * 500, "text") == EXPECTED * 500
+    assert read(f"{PROSE}\n{'cats and ' * 3000}mice. {PROSE}", "text") == EXPECTED * 2
+    assert read.tally.long_sentences == 1

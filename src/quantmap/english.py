@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Literal
@@ -65,6 +65,7 @@ def _inflection_table() -> _Table:
     return _Table(config.inflection_lu_fn, config.infl_overrides_fn, parse)
 
 
+@lru_cache(maxsize=64)  # the tagger asks about a word several times running
 def lemmas(word: str) -> Forms:
     """The dictionary's lemmas of a lower-case word, by universal tag. Empty if it is unknown."""
     return _lemma_table()[word]

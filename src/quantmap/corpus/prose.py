@@ -1,9 +1,9 @@
 """Running text to content words: sentences from sentencex, then tokens, then the tagger."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 import pyarrow as pa
@@ -27,7 +27,7 @@ _PAUSE = np.array([chr(byte) in ",.;:!?)" for byte in range(256)])
 
 
 def parse_prose(paragraphs: Iterable[str], proper_nouns: bool) -> Parsed:
-    sentences = (s for paragraph in paragraphs if paragraph for s in _split(paragraph))
+    sentences = chain.from_iterable(map(_split, filter(None, paragraphs)))
     # As bytes: one wide character would make a joined string four times the size.
     text = b"\n".join([*map(str.encode, sentences), b"\n\n"])
     data = np.frombuffer(
@@ -84,19 +84,16 @@ class _Lexicon:
 _lexicon = cache(_Lexicon)
 
 
-def _split(paragraph: str) -> Iterator[str]:
-    start = 0
+def _split(paragraph: str) -> list[str]:
+    sentences, start = [], 0
     while len(paragraph) - start > PIECE_CHARACTERS:
         limit = start + PIECE_CHARACTERS
         *whole, _ = sentencex.segment("en", paragraph[start:limit]) or [""]
-        yield from whole
-        if whole:
-            start += sum(map(len, whole))
-        else:  # no sentence ends here: carry it on to its full stop, to be judged by its length
-            stop = paragraph.find(". ", limit) + 1 or len(paragraph)
-            yield paragraph[start:stop]
-            start = stop
-    yield from sentencex.segment("en", paragraph[start:])
+        # Where none ends, it is carried on to its full stop, to be judged by its length.
+        whole = whole or [paragraph[start : paragraph.find(". ", limit) + 1 or len(paragraph)]]
+        sentences += whole
+        start += sum(map(len, whole))
+    return [*sentences, *sentencex.segment("en", paragraph[start:])]
 
 
 @njit(inline="always")
