@@ -242,3 +242,11 @@ def test_an_encoder_gives_any_phrase_a_vector(tmp_path, norms):
     np.testing.assert_allclose(
         quantmap.train(norms, ENCODER).predict(pairs)["share"], table["share"]
     )
+
+
+def test_model_labels_are_marked_wherever_they_show(tmp_path, files):
+    (tmp_path / "n").write_text("# Model-labelled\n" + (files / "dense.tsv").read_text())
+    model = quantmap.train(tmp_path / "n", files / "vectors.txt", "plsr")
+    assert model.predict([("owl", "flies")])["annotated"][0] == "most (model-labelled)"
+    assert model.quantify("Owls fly").source == "annotated (model-labelled)"
+    assert set(model.complete()["source"]) == {"annotated (model-labelled)"}

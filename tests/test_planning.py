@@ -81,7 +81,7 @@ def test_an_override_beats_the_study_which_beats_the_general_setting(study):
     study.set("svd.exponent", 0.5)
     params, changed = read_params(PARAMS, {"study": "tiny", "seed": 2015})
     assert (params.svd.dimensions, params.svd.exponent, changed) == (5, 0.5, {})
-    assert read_params(PARAMS, {"svd.dimensions": "4"})[1] == {"svd.dimensions": 4}
+    assert read_params(PARAMS, {"svd": {"dimensions": "4"}})[1] == {"svd.dimensions": 4}
 
 
 def test_a_new_file_leaves_the_other_shards_alone(study, monkeypatch):

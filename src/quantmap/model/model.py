@@ -53,7 +53,10 @@ class Model:
             raise QuantmapError("there are no pairs to predict")
         concepts, features = (typed[column].map(normalise) for column in typed)
         table = predict_cells(self._words, concepts, features, given_relevant)
-        gold = table[["concept", "feature"]].merge(self._fitted.norms.table(), how="left")
+        norms = self._fitted.norms
+        marks = np.where(norms.pairs["model_labelled"], " (model-labelled)", "")
+        labels = norms.table().assign(quantifier=lambda gold: gold["quantifier"] + marks)
+        gold = table[["concept", "feature"]].merge(labels, how="left")
         table = named(table).assign(**typed, annotated=gold["quantifier"].fillna(""))
         return table[[*_COLUMNS, "annotated", "note"]]
 

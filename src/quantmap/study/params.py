@@ -94,7 +94,7 @@ def read_params(path: Path, overrides: Mapping[str, Any]) -> tuple[Params, dict[
         raise QuantmapError(f"{path}: {' '.join(str(error).split())}") from None
     if not isinstance(written, dict):
         raise QuantmapError(f"{path} holds no settings")
-    overrides = _nest(overrides)
+    overrides = _with_nulls(overrides)
     try:
         params = _resolve(written, overrides)
         plain = (
@@ -131,15 +131,11 @@ def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return merged
 
 
-def _nest(overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """Dotted keys as nested ones. Snakemake hands over a nested `null` as text."""
-    nested: dict[str, Any] = {}
-    for key, value in overrides.items():
-        value = _nest(value) if isinstance(value, Mapping) else None if value == "null" else value
-        for part in reversed(str(key).split(".")):
-            value = {part: value}
-        nested = _merge(nested, value)
-    return nested
+def _with_nulls(value: Any) -> Any:
+    """Snakemake hands over a nested `null` as text."""
+    if isinstance(value, Mapping):
+        return {key: _with_nulls(item) for key, item in value.items()}
+    return None if value == "null" else value
 
 
 def _flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
