@@ -65,7 +65,7 @@ def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
         raise QuantmapError(f"{path} is over the limit of {MOST_BYTES >> 20} MB for a table")
     suffix = path.suffix.lower()
     records = _binary(path) if suffix in (".xlsx", ".parquet") else _delimited(path, encoding)
-    rows = []
+    rows: list[Row] = []
     for line, values in records:
         cells = [value.strip() for value in values]
         if suffix != ".parquet":

@@ -85,7 +85,8 @@ _lexicon = cache(_Lexicon)
 
 
 def _split(paragraph: str) -> list[str]:
-    sentences, start = [], 0
+    sentences: list[str] = []
+    start = 0
     while len(paragraph) - start > PIECE_CHARACTERS:
         limit = start + PIECE_CHARACTERS
         *whole, _ = sentencex.segment("en", paragraph[start:limit]) or [""]
