@@ -8,7 +8,7 @@ run: .venv/installed
 	.venv/bin/snakemake
 
 test: .venv/installed
-	.venv/bin/pytest --numprocesses auto --maxprocesses 4
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed
 	.venv/bin/ruff check src tests benchmarks workflow
