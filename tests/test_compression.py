@@ -1,0 +1,64 @@
+"""A damaged archive gives an error, never a part of its text."""
+
+import bz2
+import gzip
+import lzma
+import random
+import re
+from itertools import accumulate
+
+import pytest
+from backports import zstd
+
+from quantmap import QuantmapError, compression
+
+CHECKED_ZSTD = {zstd.CompressionParameter.checksum_flag: 1}
+PACKERS = {
+    "gz": gzip.compress,
+    "bz2": lambda data: bz2.compress(data, 1),
+    "xz": lambda data: lzma.compress(data, preset=0),
+    "zst": lambda data: zstd.compress(data, options=CHECKED_ZSTD),
+}
+TEXT = random.Random(0).randbytes(200_000).hex().encode()
+PIECES = [TEXT[:230_000], b"", TEXT[230_000:300_000], TEXT[300_000:]]
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    monkeypatch.setattr(compression, "PARALLEL_BYTES", 0)
+
+    def unpack(packed, suffix, cores):
+        (path := tmp_path / f"text.{suffix}").write_bytes(packed)
+        with compression.open_bytes(path, cores) as stream:
+            return stream.read()
+
+    return unpack
+
+
+@pytest.mark.parametrize(("suffix", "cores"), [*((suffix, 1) for suffix in PACKERS), ("bz2", 2)])
+def test_damage_near_a_streams_edge_loses_no_text_in_silence(read, suffix, cores):
+    streams = [PACKERS[suffix](piece) for piece in PIECES]
+    packed, errors = b"".join(streams), 0
+    assert read(packed, suffix, cores) == TEXT
+    for edge in accumulate(map(len, streams[:-1])):
+        for at in range(edge - 9, edge + 12, 3):
+            try:
+                found = read(
+                    packed[:at] + bytes([packed[at] ^ 16]) + packed[at + 1 :], suffix, cores
+                )
+            except QuantmapError:
+                errors += 1
+            else:
+                assert found == TEXT
+    assert errors >= 12
+
+
+def test_the_parallel_bzip2_reader_passes_over_no_block(read):
+    packed = PACKERS["bz2"](TEXT)
+    bits, mark = f"{int.from_bytes(packed):0{8 * len(packed)}b}", f"{0x314159265359:048b}"
+    marks = [found.start() // 8 for found in re.finditer(mark, bits)]
+    assert len(marks) == 5
+    for at in marks:
+        for damaged in (packed[: at + 2] + b"xx" + packed[at + 4 :], packed[:at]):
+            with pytest.raises(QuantmapError, match="truncated or damaged"):
+                read(damaged, "bz2", 2)
