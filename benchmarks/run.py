@@ -11,7 +11,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import corpus
 import numpy as np
@@ -30,6 +32,8 @@ from quantmap.vectors.svd import truncated_svd
 PEER = [sys.executable, Path(__file__).with_name("peer.py")]
 COUNT = [Path(sys.executable).with_name("quantmap"), "count"]
 CLASSES = {tag: letter for letter, tag in corpus.TAGS.items()}
+ROUNDS = 3
+Result = TypeVar("Result", float, tuple[float, float])
 
 
 def prepare(wikipedia: Path, scratch: Path) -> None:
@@ -64,13 +68,16 @@ def process(command: list[object], cores: int = 1) -> tuple[float, float]:
     return float(seconds), int(kilobytes) / 1e6
 
 
-def best(function: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        function()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def timed(function: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    function()
+    return time.perf_counter() - start
+
+
+def in_turn(*runs: Callable[[], Result]) -> list[Result]:
+    """Each one's best of ROUNDS. Taking turns gives them the same share of a busy machine's lulls."""
+    rounds = [[run() for run in runs] for _ in range(ROUNDS)]
+    return [min(results) for results in zip(*rounds, strict=True)]
 
 
 def show(step: str, ours: float, theirs: float, target: str, extra: str = "") -> None:
@@ -81,31 +88,32 @@ def show(step: str, ours: float, theirs: float, target: str, extra: str = "") ->
 
 
 def counting(scratch: Path) -> None:
-    def count(name: str, format: str, cores: int = 1, repeats: int = 2) -> tuple[float, float]:
+    def count(name: str, format: str, cores: int = 1) -> tuple[float, float]:
+        shutil.rmtree(scratch / "counts", ignore_errors=True)
         options = ["--format", format, "--out", scratch / "counts", "--cores", cores]
-        runs = []
-        for _ in range(repeats):  # the first run after an install also compiles
-            shutil.rmtree(scratch / "counts", ignore_errors=True)
-            runs.append(process([*COUNT, scratch / name, *options], cores))
-        return min(runs)
+        return process([*COUNT, scratch / name, *options], cores)
 
-    tenth, one, two = (
-        count("10M.vert", "ukwac"),
-        count("100M.vert", "ukwac"),
-        count("100M.vert", "ukwac", 2),
+    tenth, one, two, peer = in_turn(
+        partial(count, "10M.vert", "ukwac"),
+        partial(count, "100M.vert", "ukwac"),
+        partial(count, "100M.vert", "ukwac", 2),
+        partial(process, [*PEER, "content", scratch / "content.txt"]),
     )
-    peer, _ = process([*PEER, "content", scratch / "content.txt"])
-    show("count, 100M tokens; scikit-learn", one[0], peer, "4×, under 2.5 GB", f", {one[1]:.2f} GB")
-    show("the same on two cores; on one", two[0], one[0], "1.6×")
     show(
-        "10M tokens; 100M",
-        tenth[0],
+        "count, 100M tokens; scikit-learn",
         one[0],
-        "at most 11×, memory flat",
-        f", {tenth[1]:.2f} to {one[1]:.2f} GB",
+        peer[0],
+        "4×, under 2.5 GB",
+        f", {one[1]:.2f} GB",
     )
-    raw, _ = count("wiki.txt", "wikiextractor", repeats=1)
-    show("raw text; scikit-learn", raw, process([*PEER, "raw", scratch / "wiki.txt"])[0], "2×")
+    show("the same on two cores; on one", two[0], one[0], "1.6×")
+    memory = f", {tenth[1]:.2f} to {one[1]:.2f} GB"
+    show("10M tokens; 100M", tenth[0], one[0], "at most 11×, memory flat", memory)
+    raw, peer = in_turn(
+        partial(count, "wiki.txt", "wikiextractor"),
+        partial(process, [*PEER, "raw", scratch / "wiki.txt"]),
+    )
+    show("raw text; scikit-learn", raw[0], peer[0], "2×")
 
 
 def svd(counts: Counts) -> None:
@@ -113,8 +121,10 @@ def svd(counts: Counts) -> None:
     matrix = next(ppmi(lambda: iter([corner]), Weighting())())
     matrix.eliminate_zeros()
     blocks, found = [matrix[row : row + 1000] for row in range(0, 12_000, 1000)], []
-    ours = best(lambda: found.append(truncated_svd(lambda: iter(blocks), 300)[1]), 1)
-    theirs = best(lambda: found.append(svds(matrix, 300, solver="propack", rng=0)[1]), 1)
+    ours, theirs = in_turn(
+        partial(timed, lambda: found.append(truncated_svd(lambda: iter(blocks), 300)[1])),
+        partial(timed, lambda: found.append(svds(matrix, 300, solver="propack", rng=0)[1])),
+    )
     error = np.abs(found[0] / np.sort(found[1])[::-1] - 1).max()
     show("SVD, 12,000 × 4,000; PROPACK", ours, theirs, "4×, within 1e-5", f", within {error:.0e}")
 
@@ -127,12 +137,14 @@ def plsr() -> None:
     )
     scores = x @ random.normal(size=(300, 2172))
     y = (scores >= np.sort(scores)[:, [-11]]).astype(float)
-    ours = best(lambda: fit_pls(x, y, 50), 5)
-    show(
-        "PLSR; scikit-learn", ours, best(lambda: PLSRegression(50, scale=False).fit(x, y), 2), "10×"
-    )
     peers = (PLS(algorithm=number, scale_X=False, scale_Y=False) for number in (1, 2))
-    show("PLSR; ikpls", ours, min(best(lambda p=peer: p.fit(x, y, 50), 2) for peer in peers), "6×")
+    ours, sklearn, *ikpls = in_turn(
+        partial(timed, lambda: fit_pls(x, y, 50)),
+        partial(timed, lambda: PLSRegression(50, scale=False).fit(x, y)),
+        *(partial(timed, partial(peer.fit, x, y, 50)) for peer in peers),
+    )
+    show("PLSR; scikit-learn", ours, sklearn, "10×")
+    show("PLSR; ikpls", ours, min(ikpls), "6×")
 
 
 if __name__ == "__main__":

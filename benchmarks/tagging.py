@@ -25,7 +25,10 @@ def agreement(path: Path) -> dict[str, float]:
         if re.search(r"^# new(par|doc)", sentence, re.M) or not paragraphs:
             paragraphs.append([])
         paragraphs[-1].append(text)
-        both = parse_vertical(Block(file, 1, sentence.encode()), False), parse_prose([text], False)
+        both = (
+            parse_vertical(Block.of(file, 1, sentence.encode()), False),
+            parse_prose([text], False),
+        )
         tagged, raw = ([word.lower() for word in p.words.to_pylist() if word != END] for p in both)
         totals.update(tagged=len(tagged), raw=len(raw))
         totals["words"] += (Counter(tagged) & Counter(raw)).total()

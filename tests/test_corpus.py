@@ -10,13 +10,18 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
 import pytest
 import world
 from backports import zstd
+from hypothesis import given
+from hypothesis import strategies as st
 
 from quantmap import QuantmapError
 from quantmap.corpus import blocks
 from quantmap.corpus.formats import find_files
+from quantmap.corpus.interning import Spans, intern
 from quantmap.corpus.scan import list_parts, read_part, read_tally, scan
 
 PROSE = "The cats chased a small mouse. Dogs sing loudly in Paris."
@@ -92,7 +97,7 @@ def test_every_format_gives_the_same_words(read, format):
 @pytest.mark.parametrize("size", [301, 450])
 def test_block_edges_cut_no_sentence(read, monkeypatch, format, size):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", size)
-    assert read(SAMPLES[format] * 40, format) == EXPECTED * 40
+    assert read(SAMPLES[format] * 200, format) == EXPECTED * 200
 
 
 @pytest.mark.parametrize("actual", [name for name in SAMPLES if name != "text"])
@@ -229,3 +234,28 @@ def test_a_long_paragraph_is_split_like_short_ones(read):
     assert read(f"{PROSE} " * 500, "text") == EXPECTED * 500
     assert read(f"{PROSE}\n{'cats and ' * 3000}mice. {PROSE}", "text") == EXPECTED * 2
     assert read.tally.long_sentences == 1
+
+
+@given(st.lists(st.tuples(st.text("ab", max_size=40), st.sampled_from("\0nv"))))
+def test_interning_equals_arrows_dictionary(words):
+    words = [("a" * 14 * (len(word) % 3) + word, letter) for word, letter in words]
+    stops = np.cumsum([len(word) for word, _ in words], dtype=np.uint32)
+    starts = np.r_[np.uint32(0), stops[:-1]]
+    letters = np.array([ord(letter) for _, letter in words], np.uint8)
+    text = np.frombuffer("".join(word for word, _ in words).encode() + b"x" * 16, np.uint8)
+    spelt = [f"{word}-{letter}".removesuffix("-\0") for word, letter in words]
+    expected = pa.array(spelt, pa.string()).dictionary_encode()
+    assert intern(text, Spans(starts, stops, letters), len(words)).equals(expected)
+
+
+@pytest.mark.parametrize("size", [333, 4096, 10**6])
+def test_lines_are_numbered_across_blocks(read, monkeypatch, size):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", size)
+    text = world.corpus(0)
+    read(text + "junk\n" + text, "ukwac")
+    assert read.tally.first_skipped.endswith(f"line {len(text.splitlines()) + 1}")
+
+
+def test_a_wide_encoding_that_breaks_off_is_an_error(read):
+    with pytest.raises(QuantmapError, match="corpus: not valid utf-16"):
+        read((PROSE * 200).encode("utf-16")[:-1], "text", encoding="utf-16")

@@ -3,25 +3,28 @@
 numba's bounds checks do not see inside these, so they make their own when those are on.
 """
 
-import os
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import config, types
 from numba.core import cgutils
 from numba.extending import intrinsic as _intrinsic
 
 intrinsic: Any = _intrinsic  # callers do not pass its first parameter, the typing context
+unsigned = np.uint64  # such an index spares numba its check for negative ones
 WIDTH = 32
 _BYTES = ir.VectorType(ir.IntType(8), WIDTH)
 
 
-def _vector_at(context: Any, builder: Any, kind: Any, array: Any, position: Any) -> Any:
-    fields = context.make_array(kind)(context, builder, array)
-    if context.enable_boundscheck or os.environ.get("NUMBA_BOUNDSCHECK") == "1":
-        for index in (position, builder.add(position, position.type(WIDTH - 1))):
+def _load(context: Any, builder: Any, kind: Any, values: Any, vector: Any) -> Any:
+    """The bytes of the array values[0] from the position values[1], as one `vector`."""
+    fields, position = context.make_array(kind)(context, builder, values[0]), values[1]
+    if config.BOUNDSCHECK:  # type: ignore[attr-defined]
+        for index in (position, builder.add(position, position.type(vector.count - 1))):
             cgutils.do_boundscheck(context, builder, index, fields.nitems)
-    return builder.bitcast(builder.gep(fields.data, [position]), _BYTES.as_pointer())
+    address = builder.bitcast(builder.gep(fields.data, [position]), vector.as_pointer())
+    return builder.load(address, align=1)
 
 
 @intrinsic
@@ -29,7 +32,7 @@ def matches(_: Any, data: Any, position: Any, byte: Any) -> Any:
     """A mask whose bit i is set where data[position + i] == byte, for i below WIDTH."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        loaded = builder.load(_vector_at(context, builder, data, *values[:2]), align=1)
+        loaded = _load(context, builder, data, values, _BYTES)
         equal = builder.icmp_unsigned("==", loaded, _BYTES([byte.literal_value] * WIDTH))
         return builder.zext(builder.bitcast(equal, ir.IntType(WIDTH)), ir.IntType(64))
 
@@ -47,14 +50,24 @@ def trailing_zeros(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
-def copy_bytes(_: Any, source: Any, start: Any, target: Any, position: Any) -> Any:
-    """target[position : position + WIDTH] = source[start : start + WIDTH]"""
+def ones(_: Any, mask: Any) -> Any:
+    """The number of bits that are set."""
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        loaded = builder.load(_vector_at(context, builder, source, *values[:2]), align=1)
-        builder.store(loaded, _vector_at(context, builder, target, *values[2:]), align=1)
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ctpop(values[0])
 
-    return types.void(source, types.int64, target, types.int64), emit
+    return types.int64(types.int64), emit
+
+
+@intrinsic
+def eight_bytes(_: Any, data: Any, position: Any) -> Any:
+    """data[position : position + 8] as one integer, the first byte lowest."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        loaded = _load(context, builder, data, values, ir.VectorType(ir.IntType(8), 8))
+        return builder.bitcast(loaded, ir.IntType(64))
+
+    return types.uint64(data, types.int64), emit
 
 
 @intrinsic

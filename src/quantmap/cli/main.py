@@ -39,7 +39,9 @@ class _Group(click.Group):
 @click.version_option(package_name="quantmap")
 def main() -> None:
     """From how words are used to quantified statements: all cats are mammals, no snail flies."""
-    atexit.register(gc.freeze)  # spares a last, slow collection of the libraries' objects
+    # Libraries make a great many lasting objects, which the collector would go through again and again.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     log = logging.getLogger("quantmap")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

@@ -3,16 +3,22 @@
 import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numba import njit
 
 from quantmap.compression import open_bytes
-from quantmap.corpus.formats import FORMATS, CorpusFile, check_format
+from quantmap.corpus.formats import FORMATS, HEAD_BYTES, CorpusFile, check_format
 from quantmap.errors import QuantmapError
+from quantmap.simd import WIDTH, matches, ones
 
 BLOCK_BYTES = 8 << 20
 LONGEST_STRETCH = 32 << 20
+PADDING = 2 * WIDTH  # newlines after a block, so that parsers may read ahead
+NEWLINE = ord("\n")
 END = ""  # the word that closes a sentence
 
 
@@ -20,7 +26,15 @@ END = ""  # the word that closes a sentence
 class Block:
     file: CorpusFile
     line: int  # of its first byte, from 1
-    data: bytes
+    padded: pa.Buffer
+
+    @cached_property
+    def data(self) -> bytes:
+        return bytes(self.padded[:-PADDING])
+
+    @classmethod
+    def of(cls, file: CorpusFile, line: int, data: bytes) -> "Block":
+        return cls(file, line, pa.py_buffer(data + b"\n" * PADDING))
 
     def place(self, offset: int = 0) -> str:
         return self.place_of_line(self.data.count(b"\n", 0, offset))
@@ -28,14 +42,16 @@ class Block:
     def place_of_line(self, line: int) -> str:
         return f"{self.file.path}, line {self.line + line}"
 
-    def text(self) -> str:
-        return self.decode(self.data)
+    def lines(self) -> list[str]:
+        """Decoded one by one, since a single wide character slows all work on its string."""
+        return [self.decode(line) for line in self.data.split(b"\n")]
 
     def decode(self, piece: bytes) -> str:
         """Some of this block's bytes, as text."""
         try:
             return piece.decode(self.file.encoding)
         except UnicodeDecodeError as error:
+            # A word comes with its class, which the text lacks.
             offset = max(0, self.data.find(piece[: max(error.end, len(piece) - 2)])) + error.start
             raise QuantmapError(
                 f"{self.place(offset)}: not valid {self.file.encoding}. "
@@ -53,64 +69,70 @@ class Parsed:
     first_skipped: str = ""  # the place of the first
 
 
-def read_blocks(file: CorpusFile) -> Iterator[Block]:
+def read_blocks(file: CorpusFile, cores: int = 1) -> Iterator[Block]:
     """Blocks depend on the file's bytes alone, never on the number of cores."""
-    line, rest = 1, b""
-    try:
-        for number, (chunk, last) in enumerate(_chunks(file)):
-            if number == 0:
-                chunk = chunk.removeprefix(codecs.BOM_UTF8)
-                if chunk.isspace() and last:
-                    return
-                encoding = file.encoding if _extends_ascii(file.encoding) else "utf-8"
-                file = CorpusFile(file.path, check_format(file, chunk), encoding)
-            cut = len(chunk) if last else _last_cut(chunk, FORMATS[file.format].cuts)
-            if not cut:
-                rest += chunk
-                if len(rest) > LONGEST_STRETCH:
-                    raise QuantmapError(
-                        f"{file.path}, line {line}: no sentence or line ends within "
-                        f"{LONGEST_STRETCH >> 20} MB. Is the file really {file.format}?"
-                    )
-                continue
-            block = Block(file, line, b"".join((rest, memoryview(chunk)[:cut])))
-            rest = chunk[cut:]
-            line += int(np.count_nonzero(np.frombuffer(block.data, np.uint8) == ord("\n")))
-            closing = FORMATS[file.format].closing
-            if last and closing and not block.data.rstrip().endswith(closing):
-                raise QuantmapError(
-                    f"{file.path}, line {line}: the file ends without {closing.decode()}, "
-                    "so it is probably truncated"
-                )
+    with open_bytes(file.path, cores) as stream:
+        encoding = file.encoding
+        if "<\t\n".encode(encoding) != b"<\t\n":  # such as UTF-16
+            stream = pa.transcoding_input_stream(pa.PythonFile(stream, "r"), encoding, "utf-8")
+            encoding = "utf-8"
+        try:
+            start = stream.read(HEAD_BYTES)
+            head = start.removeprefix(codecs.BOM_UTF8)
+            if head.strip() or len(start) == HEAD_BYTES:
+                found = CorpusFile(file.path, check_format(file, head), encoding)
+                yield from _cut(found, head, stream)
+        except UnicodeError:
+            raise QuantmapError(f"{file.path}: not valid {file.encoding}") from None
+
+
+def _cut(file: CorpusFile, rest: bytes, stream: Any) -> Iterator[Block]:
+    """The blocks of `rest` and what follows it in `stream`, each read straight into its buffer."""
+    line, last, format = 1, False, FORMATS[file.format]
+    while not last:
+        room = len(rest) + BLOCK_BYTES
+        data = scratch(room + PADDING, np.uint8)
+        data[: len(rest)] = np.frombuffer(rest, np.uint8)
+        size = len(rest) + stream.readinto(data[len(rest) : room])
+        last = size < room
+        cut = size if last else _last_cut(data[:size], format.cuts)
+        rest = data[cut:size].tobytes()
+        if len(rest) > LONGEST_STRETCH:
+            raise QuantmapError(
+                f"{file.path}, line {line}: no sentence or line ends within "
+                f"{LONGEST_STRETCH >> 20} MB. Is the file really {file.format}?"
+            )
+        data[cut : cut + PADDING] = NEWLINE
+        if last:  # a small file must not hold on to a large buffer
+            block = Block.of(file, line, data[:cut].tobytes())
+        else:
+            block = Block(file, line, pa.py_buffer(data[: cut + PADDING]))
+        line += _count_lines(data, cut)
+        if last and not block.data.rstrip().endswith(format.closing):
+            raise QuantmapError(
+                f"{file.path}, line {line}: the file ends without {format.closing.decode()}, "
+                "so it is probably truncated"
+            )
+        if cut:
             yield block
-    except UnicodeError:
-        raise QuantmapError(f"{file.path}, after line {line}: not valid {file.encoding}") from None
 
 
-def _extends_ascii(encoding: str) -> bool:
-    return "<\t\n".encode(encoding) == b"<\t\n"
-
-
-def _chunks(file: CorpusFile) -> Iterator[tuple[bytes, bool]]:
-    """Each chunk of the file, and whether it is the last."""
-    with open_bytes(file.path) as stream:
-        read = stream.read
-        if not _extends_ascii(file.encoding):
-            read = codecs.EncodedFile(stream, "utf-8", file.encoding).read
-        chunk = read(BLOCK_BYTES)
-        while chunk:
-            following = read(BLOCK_BYTES)
-            if len(following) < BLOCK_BYTES // 8:  # keeps a closing tag in one piece
-                chunk, following = chunk + following, read(BLOCK_BYTES)
-            yield chunk, not following
-            chunk = following
-
-
-def _last_cut(chunk: bytes, marks: tuple[bytes, ...]) -> int:
-    for mark in marks:
-        if (position := chunk.rfind(mark)) >= 0:
-            return position + len(mark)
+def _last_cut(data: np.ndarray, marks: tuple[bytes, ...]) -> int:
+    for start in (max(0, len(data) - HEAD_BYTES), 0):  # one is usually near the end
+        tail = data[start:].tobytes()
+        for mark in marks:
+            if (position := tail.rfind(mark)) >= 0:
+                return start + position + len(mark)
     return 0
+
+
+@njit(nogil=True, cache=True)
+def _count_lines(data: np.ndarray, size: int) -> int:
+    """The newlines in data[:size], which padding follows."""
+    lines = 0
+    for position in range(0, size, WIDTH):
+        lines += ones(matches(data, position, NEWLINE))
+    return lines - -size % WIDTH
 
 
 def as_strings(letters: np.ndarray, offsets: np.ndarray) -> pa.StringArray:

@@ -19,12 +19,12 @@ _C5_CLASSES = {"NN": "n", "VV": "v", "AJ": "j", "AV0": "r"}
 
 
 def parse_text(block: Block, proper_nouns: bool) -> Parsed:
-    return parse_prose(block.text().splitlines(), proper_nouns)
+    return parse_prose(block.lines(), proper_nouns)
 
 
 def parse_wikiextractor(block: Block, proper_nouns: bool) -> Parsed:
     texts, skipped = [], []
-    lines = block.text().split("\n")
+    lines = block.lines()
     for number, line in enumerate(lines):
         if line.startswith(('{"', '{ "')):
             try:
@@ -42,20 +42,20 @@ def parse_wikiextractor(block: Block, proper_nouns: bool) -> Parsed:
     cleaned = (
         _MARKUP.sub(" ", text) if "<" in text else text for text in map(html.unescape, texts)
     )
-    parsed = parse_prose((line for text in cleaned for line in text.splitlines()), proper_nouns)
+    parsed = parse_prose(cleaned, proper_nouns)
     return replace(parsed, skipped=len(skipped), first_skipped=place)
 
 
 def parse_mediawiki(block: Block, proper_nouns: bool) -> Parsed:
     from gensim.corpora.wikicorpus import filter_wiki  # slow to import
 
-    paragraphs = []
+    texts = []
     for page in _elements(block, b"page"):
         source = page.findtext("revision[last()]/text") or ""
         is_redirect = page.find("redirect") is not None or source[:9].upper() == "#REDIRECT"
         if page.findtext("ns", "0") == "0" and not is_redirect:
-            paragraphs += filter_wiki(source).splitlines()
-    return parse_prose(paragraphs, proper_nouns)
+            texts.append(filter_wiki(source))
+    return parse_prose(texts, proper_nouns)
 
 
 def parse_bnc(block: Block, proper_nouns: bool) -> Parsed:

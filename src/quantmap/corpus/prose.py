@@ -10,14 +10,16 @@ import pyarrow as pa
 import sentencex
 from numba import njit
 
-from quantmap.corpus.blocks import END, Parsed, as_strings, scratch
+from quantmap.corpus.blocks import END, NEWLINE, PADDING, Parsed
+from quantmap.corpus.interning import Spans, intern
 from quantmap.corpus.tagger import CUES, Cue, Entry, look_up
+from quantmap.simd import unsigned
 
 # The splitter's time grows faster than a paragraph's length, so it gets this much at once.
 PIECE_CHARACTERS = 10_000
 MOST_REMEMBERED = 1_000_000  # distinct tokens, which keeps memory flat
 _BOUNDARY = Entry((END,) * CUES, Cue.START, is_word=False)
-NEWLINE, APOSTROPHE, HYPHEN, COMMA = b"\n'-,"
+APOSTROPHE, HYPHEN = b"'-"
 _MARK_WIDTHS = np.array(
     [byte < 128 and not (chr(byte).isalnum() or chr(byte) == "_") for byte in range(256)], np.uint8
 )
@@ -26,16 +28,14 @@ _MARK_WIDTHS[[0xC2, 0xE2, 0xF0]] = 2, 3, 4
 _PAUSE = np.array([chr(byte) in ",.;:!?)" for byte in range(256)])
 
 
-def parse_prose(paragraphs: Iterable[str], proper_nouns: bool) -> Parsed:
-    sentences = chain.from_iterable(map(_split, filter(None, paragraphs)))
+def parse_prose(texts: Iterable[str], proper_nouns: bool) -> Parsed:
+    """No sentence runs past the end of a line."""
+    paragraphs = chain.from_iterable(map(str.splitlines, texts))
     # As bytes: one wide character would make a joined string four times the size.
-    text = b"\n".join([*map(str.encode, sentences), b"\n\n"])
-    data = np.frombuffer(
-        text.replace("\u2019".encode(), b"'").replace("\u00ad".encode(), b""), np.uint8
-    )
-    letters, offsets = scratch(len(data), np.uint8), scratch(len(data) + 1, np.int32)
-    offsets = offsets[: _tokenise(data, letters, offsets) + 1]
-    tokens = as_strings(letters, offsets).dictionary_encode()
+    lines = [_encode("\n".join(_split(paragraph))) for paragraph in paragraphs if paragraph]
+    data = np.frombuffer(b"\n".join([*lines, b"\n" * PADDING]), np.uint8)
+    spans = Spans.with_room(len(data))
+    tokens = intern(data, spans, _tokenise(data, *spans))
     if not len(tokens):
         return Parsed(tokens, 0)
 
@@ -84,6 +84,11 @@ class _Lexicon:
 _lexicon = cache(_Lexicon)
 
 
+def _encode(text: str) -> bytes:
+    """With straight apostrophes and no soft hyphens."""
+    return text.replace("\u2019", "'").replace("\u00ad", "").encode()
+
+
 def _split(paragraph: str) -> list[str]:
     sentences: list[str] = []
     start = 0
@@ -104,35 +109,31 @@ def _mark_width(byte: int, following: int) -> int:
 
 
 @njit(nogil=True, cache=True)
-def _tokenise(data: np.ndarray, letters: np.ndarray, offsets: np.ndarray) -> int:
-    """Write out words, a comma for each pause, and an empty token after each sentence.
+def _tokenise(data: np.ndarray, starts: np.ndarray, stops: np.ndarray, letters: np.ndarray) -> int:
+    """Find the spans of words and pauses, and an empty one after each sentence. Returns how many.
 
-    `data` is UTF-8, with a newline after each sentence and two more at its end. Returns the number of tokens.
+    `data` is UTF-8, with a newline after each sentence, then padding.
     """
-    tokens = size = position = 0
-    offsets[0] = 0
+    tokens = position = 0
     in_sentence = False
-    while position < len(data) - 2:
-        byte = data[position]
-        width = _mark_width(byte, data[position + 1])
+    while position < len(data) - PADDING:
+        start, byte = position, data[unsigned(position)]
+        width = _mark_width(byte, data[unsigned(position + 1)])
         if width == 0:
             while not width:
-                letters[np.uint64(size)] = byte
-                size, position = size + 1, position + 1
-                byte, following = data[np.uint64(position)], data[np.uint64(position + 1)]
+                position += 1
+                byte, following = data[unsigned(position)], data[unsigned(position + 1)]
                 width = _mark_width(byte, following)
                 if byte == HYPHEN or byte == APOSTROPHE:  # noqa: SIM109
                     width = _mark_width(following, data[position + 2])
             in_sentence = True
         else:
             position += width
-            if in_sentence and _PAUSE[byte]:
-                letters[size] = COMMA
-                size += 1
-            elif in_sentence and byte == NEWLINE:
-                in_sentence = False
-            else:
+            if in_sentence and byte == NEWLINE:
+                in_sentence, start = False, position
+            elif not (in_sentence and _PAUSE[byte]):
                 continue
+        token = unsigned(tokens)
+        starts[token], stops[token], letters[token] = start, position, 0
         tokens += 1
-        offsets[tokens] = size
     return tokens

@@ -60,7 +60,7 @@ def scan(
         for compiled, group in groupby(files, key=_has_compiled_parser):
             tasks = (
                 delayed(_scan_part)(blocks, draft.path / f"{next(numbers):06}.npz", proper_nouns)
-                for blocks in _parts(group)
+                for blocks in _parts(group, cores)
             )
             # Compiled parsers release the GIL. The others need processes, which are slow to start.
             prefer = "threads" if compiled else "processes"
@@ -96,7 +96,7 @@ def list_parts(folder: Path) -> list[Path]:
 
 
 def read_part(path: Path) -> tuple[pa.StringArray, np.ndarray]:
-    """A part's distinct words, END among them, and its text as indices into those."""
+    """A part's words, END among them and some perhaps twice, and its text as indices into those."""
     with np.load(path) as part:
         return as_strings(part["letters"], part["offsets"]), part["ids"]
 
@@ -105,13 +105,13 @@ def _has_compiled_parser(file: CorpusFile) -> bool:
     return file.format in FORMATS and FORMATS[file.format].tagged_lines
 
 
-def _parts(files: Iterable[CorpusFile]) -> Iterator[list[Block]]:
+def _parts(files: Iterable[CorpusFile], cores: int) -> Iterator[list[Block]]:
     """Blocks, with those of small files gathered until they are worth a task."""
     part, size = [], 0
     for file in files:
-        for block in read_blocks(file):
+        for block in read_blocks(file, cores):
             part.append(block)
-            size += len(block.data)
+            size += len(block.padded)
             if size > BLOCK_BYTES // 2:
                 yield part
                 part, size = [], 0
@@ -132,51 +132,48 @@ def _parser(file: CorpusFile) -> Callable[[Block, bool], Parsed]:
     }[file.format]
 
 
-def _without_spaces(words: pa.StringArray) -> pa.StringArray:
-    """Exports put spaces between words, so a lemma such as `ad hoc` becomes `ad_hoc`."""
+def _normalise(words: pa.StringArray) -> pa.StringArray:
+    """Lower case. And exports put spaces between words, so `ad hoc` becomes `ad_hoc`."""
+    words = pc.utf8_lower(words)
     unusual = pc.or_(pc.invert(pc.ascii_is_printable(words)), pc.match_substring(words, " "))
     mended = pc.replace_substring_regex(words.filter(unusual), r"[\t-\r\x1c-\x1f\x85\pZ]", "_")
     return pc.replace_with_mask(words, unusual, mended)
 
 
+def _sentences(block: Block, proper_nouns: bool) -> tuple[Tally, pa.DictionaryArray]:
+    """A block's words, bar those of sentences that are too long."""
+    parsed = _parser(block.file)(block, proper_nouns)
+    words, end = parsed.words, parsed.words.dictionary.index(END).as_py()
+    lengths = np.diff(np.flatnonzero(words.indices.to_numpy() == end), prepend=-1) - 1
+    long = lengths > LONGEST_SENTENCE
+    if long.any():
+        words = words.filter(np.repeat(~long, lengths + 1))
+        if block.line == 1 and long.all():
+            raise QuantmapError(
+                f"{block.place()}: every sentence has over {LONGEST_SENTENCE:,} content "
+                "words. Are the sentence marks missing?"
+            )
+    tally = Tally(
+        tokens=parsed.tokens,
+        sentences=int((~long).sum()),
+        content_words=int(lengths[~long].sum()),
+        skipped_lines=parsed.skipped,
+        long_sentences=int(long.sum()),
+        first_skipped=parsed.first_skipped,
+    )
+    return tally, words
+
+
 def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tally, pa.Table]:
-    parsed = [_parser(block.file)(block, proper_nouns) for block in blocks]
-    # One dictionary for the part, in lower case, in which END has the id 0.
-    spellings = [pa.array([END]), *(p.words.dictionary for p in parsed)]
-    merged = _without_spaces(pc.utf8_lower(pa.concat_arrays(spellings)))
-    merged = merged.dictionary_encode()
-    words, renumber = merged.dictionary, merged.indices.to_numpy()
-    renumber = renumber.astype(np.min_scalar_type(len(words)))
-    starts = np.cumsum([len(spelling) for spelling in spellings])
-    pieces = [
-        renumber[start:].take(p.words.indices.to_numpy())
-        for start, p in zip(starts, parsed, strict=False)
-    ]
-
-    tally = Tally()
-    for number, (block, result, ids) in enumerate(zip(blocks, parsed, pieces, strict=True)):
-        lengths = np.diff(np.flatnonzero(ids == 0), prepend=-1) - 1
-        long = lengths > LONGEST_SENTENCE
-        if long.any():
-            pieces[number] = ids[np.repeat(~long, lengths + 1)]
-            if block.line == 1 and long.all():
-                raise QuantmapError(
-                    f"{block.place()}: every sentence has over {LONGEST_SENTENCE:,} content "
-                    "words. Are the sentence marks missing?"
-                )
-        tally += Tally(
-            tokens=result.tokens,
-            sentences=int((~long).sum()),
-            content_words=int(lengths[~long].sum()),
-            skipped_lines=result.skipped,
-            long_sentences=int(long.sum()),
-            first_skipped=result.first_skipped,
-        )
-
-    ids = np.concatenate(pieces)
+    tallies, texts = zip(*(_sentences(block, proper_nouns) for block in blocks), strict=True)
+    text = pa.concat_arrays(texts) if len(texts) > 1 else texts[0]
+    words, ids = _normalise(text.dictionary), text.indices.to_numpy()
     _, offsets, letters = words.buffers()
     offsets = np.frombuffer(offsets, np.int32, len(words) + 1)
-    np.savez(path, ids=ids, offsets=offsets, letters=np.frombuffer(letters, np.uint8, offsets[-1]))
+    letters = np.frombuffer(letters, np.uint8, offsets[-1])
+    np.savez(path, ids=ids.astype(np.min_scalar_type(len(words))), offsets=offsets, letters=letters)
     frequencies = np.bincount(ids, minlength=len(words))
-    frequencies[0] = 0
-    return tally, pa.table({"word": words, "frequency": frequencies}).filter(frequencies > 0)
+    counted = (frequencies > 0) & (np.diff(offsets) > 0)  # END is no word
+    return sum(tallies, Tally()), pa.table({"word": words, "frequency": frequencies}).filter(
+        counted
+    )

@@ -43,9 +43,10 @@ def look_up(token: str, proper_nouns: bool) -> Entry:
     if token.endswith("'s"):
         owner = look_up(token[:-2].partition("'")[0], proper_nouns)
         return owner._replace(cue=Cue.NOUN if any(owner.readings) else Cue.NONE)
-    token, _, clitic = token.partition("'") if token[1:2] != "'" else (token, "", "")
-    if clitic in ("t", "ll", "d"):
-        return Entry(_NO_READING, Cue.VERB, is_word=True)
+    if "'" in token and token[1] != "'":
+        token, _, clitic = token.partition("'")
+        if clitic in ("t", "ll", "d"):
+            return Entry(_NO_READING, Cue.VERB, is_word=True)
     if not token.replace("-", "").replace("'", "").isalpha() or not 1 < len(token) <= LONGEST_WORD:
         return Entry(_NO_READING, _cue(token.lower(), ""), is_word=token[:1].isalnum())
 

@@ -8,17 +8,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
 
-from quantmap.corpus.blocks import Block, Parsed, as_strings, scratch
+from quantmap.corpus.blocks import NEWLINE, PADDING, Block, Parsed
 from quantmap.corpus.formats import FORMATS
+from quantmap.corpus.interning import Spans, intern
 from quantmap.errors import QuantmapError
-from quantmap.simd import WIDTH, copy_bytes, matches, trailing_zeros
+from quantmap.simd import WIDTH, matches, trailing_zeros, unsigned
 
-TAB, NEWLINE, RETURN, SPACE = b"\t\n\r "
+TAB, RETURN, SPACE = b"\t\r "
 HASH, HYPHEN, DOT, ANGLE, AT, UNDERSCORE, LOWER_A, LOWER_Z = b"#-.<@_az"
 _UNKNOWN, _URL, _OPEN, _CLOSE, _OPEN_TEXT, _CLOSE_TEXT = (
     np.frombuffer(literal, np.uint8)
     for literal in (b"<unknown>", b"CURRENT URL", b"<s", b"</s", b"<text", b"</text")
 )
+# What may stand at the start of a lemma that is missing, or is no word.
+_UNUSUAL = np.array([byte in b"\t\n\r <@_" for byte in range(256)])
 
 
 class Columns(NamedTuple):
@@ -42,13 +45,12 @@ _PROPER = {"NP": "n", "NE": "n", "PROP": "n"}
 
 
 def parse_vertical(block: Block, proper_nouns: bool) -> Parsed:
-    size = len(block.data)
-    data = scratch(size + 2 * WIDTH, np.uint8)
-    data[:size], data[size:] = np.frombuffer(block.data, np.uint8), NEWLINE
-    # A line gives at most one word, which with its class is no longer than the line.
-    text, offsets = scratch(len(data), np.uint8), scratch(len(data) // 2, np.int32)
+    data = np.frombuffer(block.padded, np.uint8)
+    spans = Spans.with_room(
+        len(data) // 2
+    )  # a token, which gives at most two, takes 4 bytes or more
     columns, tags = COLUMNS[block.file.format], _tag_table(proper_nouns)
-    words, tokens, skipped, first = _scan(data, size, columns, tags, text, offsets)
+    words, tokens, skipped, first = _scan(data, len(data) - PADDING, columns, tags, *spans)
     place = block.place(first) if skipped else ""
     if skipped > 10 + tokens // 10 or (block.line == 1 and skipped > tokens):
         example = block.data[first : first + 80].partition(b"\n")[0].decode(errors="replace")
@@ -57,14 +59,15 @@ def parse_vertical(block: Block, proper_nouns: bool) -> Parsed:
             f"{skipped + tokens:,}. {block.file.format} has {FORMATS[block.file.format].layout}, "
             "between tabs: are the columns swapped, or is the file in another format?"
         )
-    encoded = as_strings(text, offsets[: words + 1]).dictionary_encode()
-    return Parsed(_decode(encoded, block), tokens, skipped, place)
+    return Parsed(_decode(intern(data, spans, words), block), tokens, skipped, place)
 
 
 def _decode(words: pa.DictionaryArray, block: Block) -> pa.DictionaryArray:
     """Decoding the few distinct words outside ASCII costs far less than decoding the block."""
     foreign = pc.invert(pc.string_is_ascii(words.dictionary))
     raw = words.dictionary.view(pa.binary()).filter(foreign).to_pylist()
+    if not raw:
+        return words
     decoded = pa.array([block.decode(word) for word in raw], pa.string())
     dictionary = pc.replace_with_mask(words.dictionary, foreign, decoded)
     return pa.DictionaryArray.from_arrays(words.indices, dictionary, safe=False)
@@ -100,24 +103,24 @@ def _scan(
     length: int,
     columns: Columns,
     tags: np.ndarray,
-    text: np.ndarray,
-    offsets: np.ndarray,
+    starts: np.ndarray,
+    stops: np.ndarray,
+    letters: np.ndarray,
 ) -> tuple[int, int, int, int]:
-    """Write each content word to `text`, and an empty one after each sentence.
+    """Find the span and class of each content word, and an empty span after each sentence.
 
     `data` is padded with newlines past `length`. Returns the numbers of words, tokens and
     malformed lines, and the offset of the first malformed line.
     """
     edges = np.zeros(17, np.int64)  # field k lies between edges[k] and edges[k + 1]
-    words = size = tokens = tokens_before = skipped = first_skipped = position = 0
-    offsets[0] = 0
+    words = tokens = tokens_before = skipped = first_skipped = position = 0
     while position < length:
         start, tabs, newlines = position, 0, 0
         while not newlines:
             newlines = matches(data, position, NEWLINE)
             found = matches(data, position, TAB) & (newlines ^ (newlines - 1))
             while found:
-                edges[(tabs & 15) + 1] = position + trailing_zeros(found)
+                edges[unsigned((tabs & 15) + 1)] = position + trailing_zeros(found)
                 tabs, found = tabs + 1, found & (found - 1)
             position += trailing_zeros(newlines | 1 << WIDTH)
         end = position
@@ -149,8 +152,8 @@ def _scan(
                     first_skipped = first_skipped if skipped else start
                     skipped += 1
             if closes and tokens > tokens_before:
+                starts[words] = stops[words] = letters[words] = 0
                 words, tokens_before = words + 1, tokens
-                offsets[words] = size
             continue
         if columns.conllu:
             derived = False  # a multiword range (1-2) or an empty node (8.1)
@@ -162,26 +165,23 @@ def _scan(
         tokens += 1
         code = 0
         for i in range(4):
-            code = code << 5 | min((data[np.uint64(tag_start + i)] - AT) & 255, 31)
-        letter = tags[code]
-        if not letter:
-            continue
+            code = code << 5 | min((data[unsigned(tag_start + i)] - AT) & 255, 31)
+        letter = tags[unsigned(code)]
         first, last = edges[columns.lemma] + 1, edges[columns.lemma + 1]
-        if (
-            last == first
-            or (last == first + 1 and data[first] == UNDERSCORE)
-            or _starts_with(data, first, last, _UNKNOWN)
-        ):
-            first, last = edges[columns.form] + 1, edges[columns.form + 1]
-        if last == first or (data[first] == AT and data[last - 1] == AT):  # @card@, @ord@
-            continue
-        for i in range(first, last, WIDTH):
-            copy_bytes(data, i, text, size + i - first)
-        size += last - first
-        text[size], text[size + 1] = HYPHEN, letter
-        words, size = words + 1, size + 2
-        offsets[words] = size
+        if _UNUSUAL[data[unsigned(first)]]:
+            if (
+                last == first
+                or (last == first + 1 and data[first] == UNDERSCORE)
+                or _starts_with(data, first, last, _UNKNOWN)
+            ):
+                first, last = edges[columns.form] + 1, edges[columns.form + 1]
+            if last == first or (data[first] == AT and data[last - 1] == AT):  # @card@, @ord@
+                continue
+        # Written for every token and kept for content words, since a branch would be a coin toss.
+        word = unsigned(words)
+        starts[word], stops[word], letters[word] = first, last, letter
+        words += letter != 0
     if tokens > tokens_before:
+        starts[words] = stops[words] = letters[words] = 0
         words += 1
-        offsets[words] = size
     return words, tokens, skipped, first_skipped

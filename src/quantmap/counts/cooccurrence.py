@@ -21,16 +21,16 @@ from quantmap import storage
 from quantmap.corpus.blocks import END, scratch
 from quantmap.corpus.scan import LONGEST_SENTENCE, Tally, list_parts, read_part, read_tally
 from quantmap.counts.vocabulary import Vocabulary
-from quantmap.simd import prefetch
+from quantmap.simd import prefetch, unsigned
 
 # More targets than fit in this many cells (660 MB) are counted in several passes.
 MOST_CELLS = 330_000_000
 ROWS_PER_FILE = 1000
 PARTS_PER_BATCH = 16
+MOST_BATCHES = 8  # in memory at once
 AHEAD = 6  # spans whose text is fetched early
 # Ids are places in this list: END, any other word, then the vocabulary with its contexts first.
 FIRST_WORD = 2
-unsigned = np.uint64  # such an index spares numba its check for negative ones
 
 
 class Cells(NamedTuple):
@@ -39,6 +39,14 @@ class Cells(NamedTuple):
     low: np.ndarray
     high: np.ndarray
     carried: np.ndarray  # the rows where `high` may not be 0
+
+
+class Batch(NamedTuple):
+    """A stretch of text, sorted by target so that each row is in the cache for all of its own."""
+
+    columns: np.ndarray  # the text with only its contexts
+    spans: np.ndarray  # each occurrence's stretch of `columns`, as start << 32 | stop
+    ends: np.ndarray  # where each row's spans end
 
 
 def count_pairs(
@@ -61,11 +69,11 @@ def count_pairs(
             cells = Cells(
                 np.zeros(shape, np.uint16), np.zeros(shape, np.int64), np.zeros(shape[0], bool)
             )
-            shares = np.full((cores, len(known)), -1, np.int32)
-            shares[np.arange(len(members)) % cores, members] = np.arange(len(members))
-            for batch in _batches(parts):
-                ids = np.concatenate(parallel(delayed(_read_ids)(part, known) for part in batch))
-                parallel(delayed(_add)(ids, rows, reach, own, cells) for rows in shares)
+            row_of = np.full(len(known), -1, np.int32)
+            row_of[members] = np.arange(len(members))
+            for groups in _rounds(parts, min(cores, MOST_BATCHES)):
+                batches = parallel(delayed(_read)(g, known, row_of, reach, shape) for g in groups)
+                parallel(delayed(_add)(batches, n, cores, own, cells) for n in range(cores))
             parallel(
                 delayed(_save_rows)(
                     draft.path / f"rows-{first + row:09}.npz",
@@ -77,36 +85,52 @@ def count_pairs(
         draft.facts.update(targets=targets, contexts=contexts, window=window, tally=asdict(tally))
 
 
-def _batches(parts: list[Path]) -> Iterator[list[Path]]:
-    for start in tqdm(range(0, len(parts), PARTS_PER_BATCH), "counting", delay=2, mininterval=2):
-        yield parts[start : start + PARTS_PER_BATCH]
+def _rounds(parts: list[Path], batches: int) -> Iterator[list[list[Path]]]:
+    """The parts of the batches that are held at once, evenly shared."""
+    step = batches * PARTS_PER_BATCH
+    for start in tqdm(range(0, len(parts), step), "counting", delay=2, mininterval=2):
+        held = parts[start : start + step]
+        yield [held[number::batches] for number in range(min(batches, len(held)))]
 
 
-def _read_ids(part: Path, known: pa.StringArray) -> np.ndarray:
-    words, ids = read_part(part)
-    return np.asarray(pc.index_in(words, known).fill_null(1)).take(ids)
+def _read(
+    parts: list[Path], known: pa.StringArray, row_of: np.ndarray, reach: int, shape: tuple[int, int]
+) -> Batch:
+    spellings, texts = zip(*map(read_part, parts), strict=True)
+    places = np.asarray(pc.index_in(pa.concat_arrays(spellings), known).fill_null(1))
+    size = sum(map(len, texts))
+    ends = np.zeros(shape[0] + 1, np.int64)
+    ids, start = scratch(size, np.int32), 0
+    for words, text in zip(spellings, texts, strict=True):
+        _renumber(text, places, row_of, ids[start:], ends)
+        places, start = places[len(words) :], start + len(text)
+    ends[0] = 0
+    batch = Batch(scratch(size, np.uint16), scratch(size + AHEAD, np.int64), ends.cumsum())
+    _sort_spans(ids, row_of, reach, shape[1], *batch)
+    return batch
 
 
-def _add(ids: np.ndarray, row_of: np.ndarray, reach: int, own: np.ndarray, cells: Cells) -> None:
-    """Count the pairs in `ids` whose target has a row in `row_of`."""
-    _add_spans(*_sort_spans(ids, row_of, reach, *cells.low.shape), own, *cells)
+@njit(nogil=True, cache=True)
+def _renumber(
+    text: np.ndarray, places: np.ndarray, row_of: np.ndarray, ids: np.ndarray, totals: np.ndarray
+) -> None:
+    """Write a part's words as ids, and add each row's occurrences to totals[row + 1]."""
+    for i in range(len(text)):
+        ids[i] = word = places[text[i]]
+        totals[unsigned(row_of[unsigned(word)] + 1)] += 1
 
 
 @njit(nogil=True, cache=True)
 def _sort_spans(
-    ids: np.ndarray, row_of: np.ndarray, reach: int, rows: int, contexts: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Sort occurrences by target, so that each row is in the cache for all of its own.
-
-    Returns the text with only its contexts, as columns; each occurrence's span of those, as
-    start << 32 | stop; and where each row's spans end.
-    """
-    ends = np.zeros(rows + 1, np.int64)
-    for word in ids:
-        ends[unsigned(row_of[unsigned(word)] + 1)] += 1
-    ends[0] = 0
-    ends = np.cumsum(ends)
-    columns, spans = np.empty(len(ids), np.uint16), np.empty(ends[rows] + AHEAD, np.int64)
+    ids: np.ndarray,
+    row_of: np.ndarray,
+    reach: int,
+    contexts: int,
+    columns: np.ndarray,
+    spans: np.ndarray,
+    ends: np.ndarray,
+) -> None:
+    """Fill a Batch, whose `ends` begin as the places where each row's spans start."""
     before = np.empty(LONGEST_SENTENCE + 1, np.int64)  # contexts before each word of a sentence
     start = size = 0
     for stop in range(len(ids)):
@@ -118,14 +142,22 @@ def _sort_spans(
                 row = row_of[unsigned(ids[unsigned(start + i)])]
                 if row >= 0:
                     first, last = max(0, i - reach), min(stop - start, i + reach + 1)
-                    spans[unsigned(ends[row])] = before[first] << 32 | before[unsigned(last)]
-                    ends[row] += 1
+                    spans[unsigned(ends[unsigned(row)])] = (
+                        before[unsigned(first)] << 32 | before[unsigned(last)]
+                    )
+                    ends[unsigned(row)] += 1
             start = stop + 1
-    return columns, spans, ends
+
+
+def _add(batches: list[Batch], thread: int, threads: int, own: np.ndarray, cells: Cells) -> None:
+    for batch in batches:
+        _add_spans(thread, threads, *batch, own, *cells)
 
 
 @njit(nogil=True, cache=True)
 def _add_spans(
+    thread: int,
+    threads: int,
     columns: np.ndarray,
     spans: np.ndarray,
     ends: np.ndarray,
@@ -134,7 +166,8 @@ def _add_spans(
     high: np.ndarray,
     carried: np.ndarray,
 ) -> None:
-    for row in range(len(low)):
+    """Count the pairs of a Batch in this thread's rows. `own` holds each row's own column."""
+    for row in range(thread, len(low), threads):
         cells, first = low[row], ends[row - 1] if row else 0
         for span in range(first, ends[row]):
             prefetch(columns, spans[unsigned(span + AHEAD)] >> 32)
