@@ -22,7 +22,9 @@ from quantmap import QuantmapError
 from quantmap.corpus import blocks
 from quantmap.corpus.formats import find_files
 from quantmap.corpus.interning import Spans, intern
-from quantmap.corpus.scan import list_parts, read_part, read_tally, scan
+from quantmap.corpus.parts import list_parts, read_part
+from quantmap.corpus.scan import scan
+from quantmap.corpus.tally import read_tally
 
 PROSE = "The cats chased a small mouse. Dogs sing loudly in Paris."
 EXPECTED = [["cat-n", "chase-v", "small-j", "mouse-n"], ["dog-n", "sing-v", "loudly-r"]]

@@ -16,8 +16,9 @@ from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.intervals import weighted_spearman
 from quantmap.evaluation.simulation import labels_saved, simulate
 from quantmap.evaluation.splits import Trial, divide, scaled_size
+from quantmap.mapping.frame import rbf
 from quantmap.mapping.gp.process import SHARPNESS, mix
-from quantmap.mapping.gp.similarity import affinities, rbf, wording_kernels
+from quantmap.mapping.gp.similarity import affinities, wording_kernels
 from quantmap.mapping.gp.solver import fit_process
 from quantmap.mapping.method import Training, find_method, method_names
 from quantmap.quantifiers import scoring

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from quantmap import QuantmapError, read_norms
 from quantmap.scale import QUANTIFIERS
-from quantmap.sheets import read_pairs, write_table
+from quantmap.sheets.reading import read_pairs
+from quantmap.sheets.writing import write_table
 
 EXPECTED = {("cat", "has_fur"): 1.0, ("cat", "flies"): 0.0, ("dog", "has_fur"): 0.35}
 

@@ -10,6 +10,7 @@ import quantmap
 PACKAGE, STORED = Path(quantmap.__file__).parent, Path(__file__).parent / "stored"
 # A part may import those on earlier lines. Single modules that many share come first.
 LAYERS = [
+    {"sheets"},
     {"corpus", "norms", "language", "quantifiers"},
     {"counts"},
     {"vectors"},

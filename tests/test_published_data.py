@@ -13,7 +13,8 @@ from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.parsing import Reader
 from quantmap.language.statements import statement
 from quantmap.mapping.method import Options, Training, find_method
-from quantmap.norms.reading import Gold, read_set
+from quantmap.norms.gold import Gold
+from quantmap.norms.reading import NormFile, read_set
 from quantmap.report.paper import GOLD_COSINES
 from quantmap.scale import MOST, NO
 from quantmap.vectors.embedded import Embedded
@@ -68,7 +69,7 @@ def test_counts_out_of_a_maximum(mirror):
 def test_the_replications_splits_under_its_protocol(mirror, beside_mirror):
     splits = pd.read_csv(beside_mirror("reference/dernoncourt-qmr-splits.tsv"), sep="\t")
     space = read_vectors(mirror / "GoogleNews-vectors-negative300-short-onlyspaces.txt")
-    norms = read_set(mirror / QMR, Gold(gold="mean", kind="zero"))
+    norms = read_set("qmr", NormFile(mirror / QMR), Gold(gold="mean", kind="zero"))
     assert len(norms) == 6187
     norms = norms.about(space.words)
     assert len(norms.concepts) == 515

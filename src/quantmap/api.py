@@ -28,14 +28,15 @@ def read_norms(
     encoding: str = "utf-8",
 ) -> Norms:
     """Read one or more files of norms and merge them. On a shared pair, the earlier file wins."""
-    from quantmap.norms import merging, reading
+    from quantmap.norms.gold import Gold
+    from quantmap.norms.merging import DEFAULT_ALIGNMENT, read_experiments
+    from quantmap.norms.reading import NormFile
 
     if not files:
         raise QuantmapError("name at least one file of norms")
-    settings = reading.Gold.checked(gold=gold, weights=weights or {})
-    sets = {str(file): (Path(file), maximum, encoding) for file in files}
-    aligning = Path(alignment or merging.DEFAULT_ALIGNMENT)
-    *_, norms = merging.read_experiments(sets, settings, aligning).values()
+    settings = Gold.checked(gold=gold, weights=weights or {})
+    sets = {str(file): NormFile(Path(file), maximum, encoding) for file in files}
+    norms = read_experiments(sets, settings, Path(alignment or DEFAULT_ALIGNMENT)).merged
     for note in norms.notes():
         log.warning(note)
     return norms

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import quantmap
-from quantmap import sheets
 from quantmap.cli.output import PATH, encoding_option, json_option, print_json, print_table
 from quantmap.errors import QuantmapError
 from quantmap.model.answers import Generic, Statement, Verdict
+from quantmap.sheets.reading import read_pairs
 
 if TYPE_CHECKING:
     from quantmap import Model
@@ -110,7 +110,7 @@ def predict(
     model: "Model", pairs: Path, given_relevant: bool, encoding: str, **output: Any
 ) -> None:
     """Predict a share and a quantifier for each concept and feature in a sheet."""
-    table = model.predict(sheets.read_pairs(pairs, encoding), given_relevant)
+    table = model.predict(read_pairs(pairs, encoding), given_relevant)
     unanswered = table["note"][table["quantifier"] == ""]
     if len(unanswered) == len(table):
         raise QuantmapError(f"{pairs}: no pair can be answered: {unanswered.iloc[0]}")

@@ -11,7 +11,7 @@ import quantmap
 from quantmap import storage
 from quantmap.cli.output import PATH, encoding_option, json_option, print_json, print_table
 from quantmap.corpus.formats import FORMAT_NAMES, find_files
-from quantmap.sheets import MODEL_LABELLED_MARK
+from quantmap.sheets.reading import MODEL_LABELLED_MARK
 
 gold_option = click.option(
     "--gold", type=click.Choice(["majority", "mean"]), default="majority", help="Of several labels."

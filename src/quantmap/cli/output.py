@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from quantmap import sheets
+from quantmap.sheets.writing import as_tsv, write_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,9 +28,9 @@ def print_json(value: Any, one_line: bool = False) -> None:
 
 def print_table(table: "pd.DataFrame", out: Path | None = None, as_json: bool = False) -> None:
     if out:
-        sheets.write_table(table, out)
+        write_table(table, out)
         click.echo(f"wrote {len(table):,} rows to {out}", err=True)
     if as_json:
         click.echo(table.to_json(orient="records", force_ascii=False))
     elif not out:
-        click.echo(sheets.as_tsv(table), nl=False)
+        click.echo(as_tsv(table), nl=False)

@@ -11,6 +11,7 @@ import pyarrow as pa
 from numba import njit
 
 from quantmap.compression import open_bytes
+from quantmap.corpus.buffers import scratch
 from quantmap.corpus.formats import FORMATS, HEAD_BYTES, CorpusFile, check_format
 from quantmap.errors import QuantmapError
 from quantmap.simd import WIDTH, matches, ones
@@ -133,14 +134,3 @@ def _count_lines(data: np.ndarray, size: int) -> int:
     for position in range(0, size, WIDTH):
         lines += ones(matches(data, position, NEWLINE))
     return lines - -size % WIDTH
-
-
-def as_strings(letters: np.ndarray, offsets: np.ndarray) -> pa.StringArray:
-    """View UTF-8 strings laid end to end as an Arrow array, with no copy."""
-    buffers = pa.py_buffer(offsets), pa.py_buffer(letters)
-    return pa.StringArray.from_buffers(len(offsets) - 1, *buffers)
-
-
-def scratch(size: int, dtype: type[np.generic]) -> np.ndarray:
-    """Like np.empty, but from Arrow's pool, which reuses pages instead of faulting in new ones."""
-    return np.frombuffer(pa.allocate_buffer(size * np.dtype(dtype).itemsize), dtype)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numba import njit
 
-from quantmap.corpus.blocks import as_strings, scratch
+from quantmap.corpus.buffers import as_strings, scratch
 from quantmap.simd import eight_bytes, unsigned
 
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)

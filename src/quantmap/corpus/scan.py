@@ -1,7 +1,7 @@
 """Scanning: read a corpus once, and store its content words as ids, sentence by sentence."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict
 from itertools import count, groupby
 from pathlib import Path
 
@@ -13,41 +13,14 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from quantmap import storage
-from quantmap.corpus.blocks import BLOCK_BYTES, END, Block, Parsed, as_strings, read_blocks
+from quantmap.corpus.blocks import BLOCK_BYTES, END, Block, Parsed, read_blocks
 from quantmap.corpus.formats import FORMATS, CorpusFile
+from quantmap.corpus.parts import FREQUENCIES, sum_frequencies, write_part
+from quantmap.corpus.tally import LONGEST_SENTENCE, Tally
 from quantmap.corpus.vertical import parse_vertical
 from quantmap.errors import QuantmapError
 
-# In content words. Pairs grow with the square of the length, and such "sentences" are lists.
-LONGEST_SENTENCE = 1000
-FREQUENCIES = "frequencies.parquet"
 _MERGE_ROWS = 2_000_000
-
-
-@dataclass(frozen=True)
-class Tally:
-    """What was read, and what was left out."""
-
-    files: int = 0
-    tokens: int = 0
-    sentences: int = 0
-    content_words: int = 0
-    skipped_lines: int = 0
-    long_sentences: int = 0
-    first_skipped: str = ""
-
-    def __add__(self, other: "Tally") -> "Tally":
-        sums = (getattr(self, f.name) + getattr(other, f.name) for f in fields(self)[:-1])
-        return Tally(*sums, first_skipped=self.first_skipped or other.first_skipped)  # type: ignore[misc]
-
-    def summary(self) -> list[str]:
-        skipped = f"{self.skipped_lines:,} malformed lines skipped"
-        return [
-            f"{self.tokens:,} tokens in {self.files:,} file{'s' * (self.files != 1)}",
-            f"{self.sentences:,} sentences, with {self.content_words:,} content words",
-            skipped + (f" (first: {self.first_skipped})" if self.skipped_lines else ""),
-            f"{self.long_sentences:,} sentences of over {LONGEST_SENTENCE:,} content words left out",
-        ]
 
 
 def scan(
@@ -79,26 +52,6 @@ def scan(
             )
         pq.write_table(sum_frequencies(tables), draft.path / FREQUENCIES)
         draft.facts["tally"] = asdict(tally)
-
-
-def sum_frequencies(tables: Iterable[pa.Table]) -> pa.Table:
-    grouped = pa.concat_tables(tables).group_by("word", use_threads=False)
-    return grouped.aggregate([("frequency", "sum")]).rename_columns({"frequency_sum": "frequency"})
-
-
-def read_tally(folder: Path) -> Tally:
-    return Tally(**storage.read_json(folder / storage.MANIFEST)["tally"])
-
-
-def list_parts(folder: Path) -> list[Path]:
-    names = storage.read_manifest(folder, "scan")["files"]
-    return [folder / name for name in names if name != FREQUENCIES]
-
-
-def read_part(path: Path) -> tuple[pa.StringArray, np.ndarray]:
-    """A part's words, END among them and some perhaps twice, and its text as indices into those."""
-    with np.load(path) as part:
-        return as_strings(part["letters"], part["offsets"]), part["ids"]
 
 
 def _has_compiled_parser(file: CorpusFile) -> bool:
@@ -168,12 +121,9 @@ def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tal
     tallies, texts = zip(*(_sentences(block, proper_nouns) for block in blocks), strict=True)
     text = pa.concat_arrays(texts) if len(texts) > 1 else texts[0]
     words, ids = _normalise(text.dictionary), text.indices.to_numpy()
-    _, offsets, letters = words.buffers()
-    offsets = np.frombuffer(offsets, np.int32, len(words) + 1)
-    letters = np.frombuffer(letters, np.uint8, offsets[-1])
-    np.savez(path, ids=ids.astype(np.min_scalar_type(len(words))), offsets=offsets, letters=letters)
+    write_part(path, words, ids)
     frequencies = np.bincount(ids, minlength=len(words))
-    counted = (frequencies > 0) & (np.diff(offsets) > 0)  # END is no word
+    counted = (frequencies > 0) & np.asarray(pc.not_equal(words, END))
     return sum(tallies, Tally()), pa.table({"word": words, "frequency": frequencies}).filter(
         counted
     )

@@ -18,8 +18,10 @@ from numba import njit
 from tqdm import tqdm
 
 from quantmap import storage
-from quantmap.corpus.blocks import END, scratch
-from quantmap.corpus.scan import LONGEST_SENTENCE, Tally, list_parts, read_part, read_tally
+from quantmap.corpus.blocks import END
+from quantmap.corpus.buffers import scratch
+from quantmap.corpus.parts import list_parts, read_part
+from quantmap.corpus.tally import LONGEST_SENTENCE, Tally, read_tally
 from quantmap.counts.vocabulary import Vocabulary
 from quantmap.simd import prefetch, unsigned
 

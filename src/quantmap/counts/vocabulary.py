@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from quantmap.corpus.scan import FREQUENCIES, sum_frequencies
+from quantmap.corpus.parts import FREQUENCIES, sum_frequencies
 from quantmap.lookup import candidates, match
 
 FILE = "vocabulary.parquet"

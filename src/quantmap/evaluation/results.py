@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from quantmap.evaluation import measures
-from quantmap.norms.norms import Norms
+from quantmap.norms.experiments import Experiments
 
 # Spaces that are not one source of vectors.
 NO_VECTORS, WORDING, COMBINED = "none", "wording", "combined"
@@ -35,27 +35,12 @@ class Run(NamedTuple):
 class Results:
     """The tables are those of `hold_out`, with the columns RUN and TRIAL added."""
 
-    experiments: dict[str, Norms]  # each set of norms, then their union if there are several
+    experiments: Experiments
     animals: list[str]
     pairs: pd.DataFrame
     concepts: pd.DataFrame
     fits: pd.DataFrame
     external: pd.DataFrame
-
-    @property
-    def first(self) -> str:
-        return next(iter(self.experiments))
-
-    @property
-    def widest(self) -> str:
-        return list(self.experiments)[-1]
-
-    @property
-    def densest(self) -> str:
-        """Where quantifiers are scored: the set with most "no", which alone can expose a false claim."""
-        return max(
-            self.experiments, key=lambda name: np.mean(self.experiments[name].quantifiers == 0)
-        )
 
     def of(self, table: pd.DataFrame, run: Run, kind: str = "split") -> pd.DataFrame:
         return table[(table[RUN] == list(run)).all(axis=1) & (table["kind"] == kind)]
@@ -77,8 +62,8 @@ class Results:
         return dict(iter(groups["value"]))
 
     def _measure(self) -> Iterator[tuple[tuple[object, ...], dict[str, float]]]:
-        first = self.experiments[self.first].pairs[["concept", "feature"]]
-        in_first, densest = pd.MultiIndex.from_frame(first), self.densest
+        first = self.experiments[self.experiments.first].pairs[["concept", "feature"]]
+        in_first, densest = pd.MultiIndex.from_frame(first), self.experiments.densest
         votes = {
             name: norms.annotator_shares().set_axis(
                 pd.MultiIndex.from_frame(norms.pairs[first.columns])

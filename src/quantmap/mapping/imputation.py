@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quantmap.mapping.gp.similarity import Frame, rbf
+from quantmap.mapping.frame import Frame, rbf
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.space import unit_rows
 

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import PositiveInt
 
 from quantmap.errors import QuantmapError
+from quantmap.names import places
 from quantmap.norms.norms import Norms
 from quantmap.settings import Settings
 from quantmap.vectors.embedded import Embedded
@@ -130,6 +131,5 @@ def pick_columns(
     values: np.ndarray, known: list[str], features: Embedded, otherwise: float
 ) -> np.ndarray:
     """The columns of `values` for `features`, with `otherwise` for those not among `known`."""
-    index = {feature: column for column, feature in enumerate(known)}
     padded = np.column_stack([values, np.full(len(values), otherwise)])
-    return padded[:, [index.get(feature, -1) for feature in features.names]]
+    return padded[:, places(features.names, known)]

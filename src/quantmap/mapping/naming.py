@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from quantmap.mapping.classifiers import Calibration
+from quantmap.mapping.calibration import Calibration
 from quantmap.mapping.method import Answer, Method, Options, Training
 from quantmap.quantifiers.scoring import best_statement
 from quantmap.quantifiers.thresholds import apply_thresholds, fit_thresholds

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from quantmap.errors import QuantmapError
 from quantmap.mapping.naming import name_quantifiers
 from quantmap.model.words import Words
 from quantmap.norms.norms import Norms
@@ -57,7 +58,23 @@ def predict_cells(
     return table.assign(source=PREDICTED, note=(on_concept + on_feature).str.removeprefix("; "))
 
 
-def with_annotations(table: pd.DataFrame, norms: Norms) -> pd.DataFrame:
+def grid(
+    words: Words, concepts: list[str], features: list[str], given_relevant: bool = False
+) -> pd.DataFrame:
+    """Every concept x feature, concept by concept, with the gold where there is one."""
+    rows = [concept for concept in concepts for _ in features]
+    table = predict_cells(words, rows, features * len(concepts), given_relevant)
+    return _with_annotations(table, words.fitted.norms)
+
+
+def answered(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows that have an answer. If none has, the reason is an error."""
+    if (table["quantifier"] < 0).all():
+        raise QuantmapError(table["note"].iloc[0])
+    return table[table["quantifier"] >= 0].fillna({"salience": 0})
+
+
+def _with_annotations(table: pd.DataFrame, norms: Norms) -> pd.DataFrame:
     """Annotated pairs take their gold values, and the annotators' votes as probabilities."""
     gold = table[["concept", "feature"]].merge(norms.pairs, how="left")
     known = gold["share"].notna().to_numpy()

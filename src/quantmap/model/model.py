@@ -9,21 +9,20 @@ import numpy as np
 import pandas as pd
 
 from quantmap.errors import QuantmapError
-from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.parsing import Reader, Reading
-from quantmap.language.statements import statement
 from quantmap.mapping.active import most_uncertain
 from quantmap.model.answers import Generic, Neighbour, Statement, Verdict
 from quantmap.model.fitted import Fitted
-from quantmap.model.grid import PREDICTED, named, predict_cells, with_annotations
+from quantmap.model.grid import PREDICTED, answered, grid, named, predict_cells
+from quantmap.model.neighbours import nearest
+from quantmap.model.wording import question, statements
 from quantmap.model.words import Words
-from quantmap.names import normalise, split_sense
+from quantmap.names import normalise
 from quantmap.quantifiers.scoring import ENTAILED
-from quantmap.scale import MOST, NO, PROBABILITIES, QUANTIFIERS, SOME
-from quantmap.vectors.space import unit_rows
+from quantmap.scale import NO, PROBABILITIES, SOME
 
 _COLUMNS = ["concept", "feature", "share", "quantifier", *PROBABILITIES, "confidence"]
-DENIALS, CONTRASTS = 3, 4
+DENIALS = 3
 
 
 class Model:
@@ -62,7 +61,7 @@ class Model:
 
     def describe(self, word: str, top: int = 15) -> list[Statement]:
         """What most comes to mind of a word, then a few near misses that are untrue of it."""
-        table = self._answered(self._grid([self._concept(word)], self.features))
+        table = answered(grid(self._words, [self._concept(word)], self.features))
         is_gold = table["source"] != PREDICTED
         table = table.assign(rank=table["salience"].rank(pct=True) + is_gold)
         affirmed = table[table["quantifier"] >= SOME]
@@ -71,7 +70,9 @@ class Model:
         dull = affirmed["feature"].isin(pairs["feature"][pairs["exhaustive"]]) & is_gold
         affirmed = affirmed.assign(rank=affirmed["rank"] - dull[affirmed.index])
         denied = table[table["quantifier"] == NO].nlargest(min(DENIALS, top // 5), "rank")
-        return self._statements(pd.concat([affirmed.nlargest(top - len(denied), "rank"), denied]))
+        return statements(
+            self._fitted, pd.concat([affirmed.nlargest(top - len(denied), "rank"), denied])
+        )
 
     def quantify(self, sentence: str) -> Generic:
         """The most plausible quantifier of a generic such as "Mosquitoes carry malaria"."""
@@ -107,66 +108,35 @@ class Model:
 
     def which(self, feature: str, top: int = 15) -> list[Statement]:
         """The norms' concepts that have a feature, the highest share first."""
-        table = self._answered(self._grid(self.concepts, [self._reader.feature(feature)]))
+        table = answered(grid(self._words, self.concepts, [self._reader.feature(feature)]))
         found = table[table["quantifier"] >= SOME]
-        return self._statements(found.sort_values(["share", "salience"], ascending=False).head(top))
+        return statements(
+            self._fitted, found.sort_values(["share", "salience"], ascending=False).head(top)
+        )
 
     def neighbours(
         self, word: str, space: Literal["features", "vectors"] = "features", top: int = 5
     ) -> list[Neighbour]:
         """The nearest of the norms' concepts: by their features, or by their word vectors."""
-        concept = self._concept(word)
-        embedded, notes = self._words.concepts([concept])
-        if not len(embedded):
-            raise QuantmapError("; ".join(notes[concept]))
-        if space == "vectors":
-            cosines = self._words.frame.cosines(embedded).mean(axis=0)[0]
-        else:
-            own = self._grid([concept], self.features)["share"].to_numpy()
-            cosines = unit_rows(self._fitted.completed) @ unit_rows(own[None])[0]
-        similarity = pd.Series(cosines, self.concepts).drop(concept, errors="ignore").nlargest(top)
-        table = self._grid([concept, *similarity.index], self.features)
-        quantifiers, salience, sources = (
-            table[column].to_numpy().reshape(len(similarity) + 1, -1)
-            for column in ("quantifier", "salience", "source")
-        )
-
-        def first(chosen: np.ndarray, order: np.ndarray) -> list[str]:
-            ranked = [column for column in np.argsort(-order, kind="stable") if chosen[column]]
-            return [self._fitted.features.names[column] for column in ranked[:CONTRASTS]]
-
-        found = []
-        for row, (name, cosine) in enumerate(similarity.items(), 1):
-            has, lacks = quantifiers[[0, row]] >= MOST, quantifiers[[0, row]] < SOME
-            shared = first(has[0] & has[1], np.minimum(salience[0], salience[row]))
-            own, theirs = (
-                first(has[0] & lacks[1], salience[0]),
-                first(has[1] & lacks[0], salience[row]),
-            )
-            shown = np.isin(self._fitted.features.names, shared + own + theirs)
-            source = " and ".join(sorted(set(sources[[0, row]][:, shown].ravel()))) or PREDICTED
-            found.append(
-                Neighbour(name, float(cosine), shared, own, theirs, source, notes[concept])
-            )
-        return found
+        if space not in ("features", "vectors"):
+            raise QuantmapError(f"space is {space!r}; choose features or vectors")
+        return nearest(self._words, self._concept(word), space == "vectors", top)
 
     def complete(self, given_relevant: bool = False) -> pd.DataFrame:
         """Every concept x feature of the norms, with annotated cells kept and marked."""
         norms = self._fitted.norms
-        table = self._grid(norms.concepts, norms.features, given_relevant)
+        table = grid(self._words, norms.concepts, norms.features, given_relevant)
         return named(table)[[*_COLUMNS, "source"]]
 
     def suggest(self, number: int = 100) -> pd.DataFrame:
         """The unannotated pairs most worth annotating, as a sheet to fill in and train on."""
-        table = self._grid(self.concepts, self.features)
+        table = grid(self._words, self.concepts, self.features)
         shape = len(self.concepts), len(self.features)
         probabilities = table[PROBABILITIES].to_numpy().reshape(*shape, -1)
         is_open = (table["source"] == PREDICTED).to_numpy().reshape(shape)
         chosen = table.iloc[most_uncertain(probabilities, is_open, number) @ [shape[1], 1]]
-        forms = self._fitted.concept_forms, self._fitted.feature_forms
         questions = [
-            f"{statement(MOST, forms[0][c], forms[1][f]).replace('Most', 'How many', 1)}?"
-            for c, f in zip(chosen["concept"], chosen["feature"], strict=True)
+            question(self._fitted, *pair) for pair in chosen[["concept", "feature"]].values
         ]
         # The model's guess is left out, so that it cannot sway the annotator.
         sheet = chosen[["concept", "feature"]].assign(quantifier="", question=questions)
@@ -181,42 +151,6 @@ class Model:
             raise QuantmapError("name a word")
         return self._reader.concept(word)
 
-    def _grid(
-        self, concepts: list[str], features: list[str], relevant: bool = False
-    ) -> pd.DataFrame:
-        rows = [concept for concept in concepts for _ in features]
-        table = predict_cells(self._words, rows, features * len(concepts), relevant)
-        return with_annotations(table, self._fitted.norms)
-
     def _judge(self, reading: Reading, given_relevant: bool) -> Statement:
-        table = self._grid([reading.concept], [reading.feature], given_relevant)
-        return self._statements(self._answered(table))[0]
-
-    def _answered(self, table: pd.DataFrame) -> pd.DataFrame:
-        if (table["quantifier"] < 0).all():
-            raise QuantmapError(table["note"].iloc[0])
-        return table[table["quantifier"] >= 0].fillna({"salience": 0})
-
-    def _statements(self, table: pd.DataFrame) -> list[Statement]:
-        fitted, found = self._fitted, []
-        for row in named(table).itertuples():
-            subject = fitted.concept_forms.get(row.concept) or concept_forms(row.concept)
-            predicate = fitted.feature_forms.get(row.feature) or predicate_forms(row.feature)
-            notes = row.note.split("; ") if row.note else []
-            senses = [c for c in fitted.concept_forms if split_sense(c)[0] == row.concept != c]
-            if senses:
-                notes.append(f"the norms also have {', '.join(senses)}")
-            found.append(
-                Statement(
-                    row.concept,
-                    row.feature,
-                    statement(QUANTIFIERS.index(row.quantifier), subject, predicate),
-                    row.quantifier,
-                    row.share,
-                    {quantifier: getattr(row, f"p_{quantifier}") for quantifier in QUANTIFIERS},
-                    min(row.confidence, 1.0),
-                    row.source,
-                    notes,
-                )
-            )
-        return found
+        table = grid(self._words, [reading.concept], [reading.feature], given_relevant)
+        return statements(self._fitted, answered(table))[0]

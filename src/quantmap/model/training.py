@@ -58,7 +58,6 @@ def fit_model(
         naming = Naming.fit(fitted, training)
         predicted = fitted.predict(training.concepts, features).overall.share.clip(0, 1)
     gold = norms.matrix(concepts.names, names, np.nan)
-    spellings = norms.pairs.groupby("feature")["spelling"].min()
     return Fitted(
         method,
         fitted,
@@ -69,7 +68,7 @@ def fit_model(
         sources,
         min_frequency,
         {concept: concept_forms(concept) for concept in norms.concepts},
-        {feature: predicate_forms(spellings[feature]) for feature in norms.features},
+        {feature: predicate_forms(spelling) for feature, spelling in norms.spellings.items()},
         np.where(np.isnan(gold), predicted, gold).astype(np.float32),
     )
 

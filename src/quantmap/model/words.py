@@ -11,7 +11,7 @@ import numpy as np
 
 from quantmap.errors import QuantmapError
 from quantmap.lookup import EXACT, RARE, Match
-from quantmap.mapping.gp.similarity import Frame, rbf
+from quantmap.mapping.frame import Frame, rbf
 from quantmap.mapping.imputation import RIDGE, impute
 from quantmap.model.fitted import Fitted
 from quantmap.vectors.embedded import Embedded

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 from quantmap.errors import QuantmapError
 from quantmap.names import normalise
-from quantmap.sheets import CONCEPT, FEATURE, Row, Sheet
+from quantmap.sheets.reading import CONCEPT, FEATURE, Row, Sheet
 
 INDIVIDUAL = ("individual", "individuals")
 MOST_PAIRS = 1_000_000

@@ -8,13 +8,9 @@ from typing import NamedTuple
 from quantmap.errors import QuantmapError
 from quantmap.names import normalise
 from quantmap.norms.individuals import INDIVIDUAL, shares_of_individuals
-from quantmap.scale import QUANTIFIERS
-from quantmap.sheets import CONCEPT, FEATURE, HEADER_WITHIN, Row, Sheet
+from quantmap.norms.votes import BLANKS, LABELS, NUMBER
+from quantmap.sheets.reading import CONCEPT, FEATURE, HEADER_WITHIN, Row, Sheet
 
-KIND = "kind"
-LABELS = {name: name for name in (*QUANTIFIERS, KIND)} | {"concept": KIND, "none": "no"}
-BLANKS = ("", "na", "nan", "n/a", "#n/a", "-")
-NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)")
 _LABEL_COLUMN = re.compile(r"(quantifier|label|annotator|rater|coder|judge|judge?ment)s?_?\w{0,2}")
 _NUMBER_COLUMN = re.compile(
     r"share|proportion|percent(age)?|%|count|frequency|prod_freq|value|rating|(share|value)_?\(%\)"
@@ -95,9 +91,8 @@ def _long(sheet: Sheet, header: Row, keys: list[int], rows: list[Row]) -> Iterat
 
 def _headless(sheet: Sheet, first: int) -> Iterator[Judgement]:
     rows = sheet.rows[first:]
-    start = int(
-        bool(NUMBER.fullmatch(rows[0].cells[0].lower())) and len(rows[0].cells) > 3
-    )  # past QMR's id
+    has_id = NUMBER.fullmatch(rows[0].cells[0].lower()) and len(rows[0].cells) > 3
+    start = 1 if has_id else 0
     # What stands above may be a title, but a row as wide as the data must not vanish as one.
     first -= sum(len(row.cells) >= start + 3 for row in sheet.rows[:first])
     for row in sheet.rows[first:]:

@@ -8,26 +8,20 @@ import pandas as pd
 
 from quantmap.errors import QuantmapError
 from quantmap.names import normalise
+from quantmap.norms.experiments import Experiments
+from quantmap.norms.gold import Gold
 from quantmap.norms.norms import Norms, Remark
-from quantmap.norms.reading import Gold, read_set
+from quantmap.norms.reading import NormFile, read_set
 from quantmap.scale import QUANTIFIERS
-from quantmap.sheets import read_sheet
+from quantmap.sheets.reading import read_sheet
 
 DEFAULT_ALIGNMENT = Path(__file__).parents[1] / "data" / "alignment.tsv"
 PAIR = ["concept", "feature"]
 
 
-def read_experiments(
-    files: Mapping[str, tuple[Path, float | None, str]], gold: Gold, alignment: Path
-) -> dict[str, Norms]:
-    """Each named (file, maximum, encoding), aligned; then their union, if there are several."""
-    sets = {}
-    for name, (path, maximum, encoding) in files.items():
-        norms = read_set(path, gold, maximum, encoding)
-        remarks = tuple(remark._replace(source=name) for remark in norms.remarks)
-        sets[name] = replace(norms, remarks=remarks)
-    sets = align(sets, alignment)
-    return sets | ({"_".join(sets): merge(sets)} if len(sets) > 1 else {})
+def read_experiments(files: Mapping[str, NormFile], gold: Gold, alignment: Path) -> Experiments:
+    sets = align({name: read_set(name, file, gold) for name, file in files.items()}, alignment)
+    return Experiments(sets | ({"_".join(sets): merge(sets)} if len(sets) > 1 else {}))
 
 
 def align(sets: Mapping[str, Norms], alignment: Path) -> dict[str, Norms]:

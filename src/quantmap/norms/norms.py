@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from quantmap import storage
+from quantmap.norms.votes import KIND
 from quantmap.scale import QUANTIFIERS, Weights
 
 
@@ -50,6 +51,11 @@ class Norms:
     @cached_property
     def features(self) -> list[str]:
         return sorted(self.pairs["feature"].unique())
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Each feature with its capitals, where any set gives it some."""
+        return dict(self.pairs.groupby("feature")["spelling"].min())
 
     @property
     def shares(self) -> np.ndarray:
@@ -95,7 +101,7 @@ class Norms:
         labels = self.pairs["labels"].str.split(expand=True)
         weights = dict(zip(QUANTIFIERS, self.weights.array(), strict=True))
         shares = labels.map(lambda label: weights.get(label, np.nan)).astype(float)
-        shares[(labels == "kind").any(axis=1)] = np.nan
+        shares[(labels == KIND).any(axis=1)] = np.nan
         return shares
 
     def agreement(self) -> float | None:

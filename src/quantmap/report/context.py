@@ -7,6 +7,7 @@ import pandas as pd
 
 from quantmap.evaluation.results import BASELINE, NO_VECTORS, PEER, Results, Run
 from quantmap.lookup import Match
+from quantmap.norms.experiments import Experiments
 from quantmap.settings import Settings
 
 ABSENT, NOT_RUN = "–", "not run"
@@ -54,6 +55,10 @@ class Report:
     provenance: dict[str, Any]
 
     @property
+    def experiments(self) -> Experiments:
+        return self.results.experiments
+
+    @property
     def word_spaces(self) -> list[str]:
         """Those in which the paper's method and every baseline were run."""
         return list(self.matches) or self.about.spaces
@@ -80,10 +85,10 @@ class Report:
         return spread(self.results.values(run, measure, kind, fraction))
 
     def set_name(self, experiment: str) -> str:
-        sets = list(self.results.experiments)
-        name = "+".join(sets[:-1]) if len(sets) > 1 and experiment == sets[-1] else experiment
+        sets = self.experiments.sets
+        name = experiment if experiment in sets else "+".join(sets)
         name = name.upper() if self.about.compare_with_paper else name
-        return name + " (model-labelled)" * self.results.experiments[experiment].model_labelled
+        return name + " (model-labelled)" * self.experiments[experiment].model_labelled
 
 
 def spread(values: pd.Series, digits: int = 3) -> str:

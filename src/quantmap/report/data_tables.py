@@ -16,7 +16,7 @@ def data_tables(report: Report) -> Iterator[Table]:
 
 def _norms(report: Report) -> Table:
     rows = []
-    for name, norms in report.results.experiments.items():
+    for name, norms in report.experiments.items():
         compared, agreement = norms.about(report.covered), norms.agreement()
         rows.append(
             {
@@ -82,7 +82,7 @@ def _men(report: Report) -> Table:
 
 
 def _remarks(report: Report) -> Table:
-    remarks = report.results.experiments[report.results.widest].remarks
+    remarks = report.experiments.merged.remarks
     table = pd.DataFrame(remarks, columns=Remark._fields)
     return Table(
         "remarks", "Every pair dropped, pooled or in conflict", "", table, has_gold_rows=True

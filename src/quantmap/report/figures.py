@@ -16,8 +16,9 @@ from quantmap.evaluation.results import Run
 from quantmap.quantifiers.scoring import confusion
 from quantmap.report import paper
 from quantmap.report.context import PEER, Report, run_name
-from quantmap.report.model_tables import learning_curve, learning_runs
-from quantmap.report.paper_tables import BASELINES, generated_by_protocol
+from quantmap.report.learning_tables import learning_curve, learning_runs
+from quantmap.report.mapping_tables import BASELINES
+from quantmap.report.quantifier_tables import generated_by_protocol
 from quantmap.scale import PROBABILITIES, QUANTIFIERS
 
 OURS, THEIRS, GREY, HUMAN = "#0072b2", "#d55e00", "#777777", "#009e73"  # safe for colour blindness
@@ -65,9 +66,9 @@ def _colour(report: Report, run: Run) -> str:
 
 
 def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
-    results, dense = report.results, report.results.densest
+    results, dense = report.results, report.experiments.densest
     star = " A star is the paper's figure." * report.about.compare_with_paper
-    for name in results.experiments:
+    for name in report.experiments:
         yield (
             f"scores-{name}",
             f"A dot a split, and a bar at the mean.{star}",
@@ -88,7 +89,7 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
         "The most probable quantifier, in bins of 20 pairs or more.",
         _calibration(report),
     )
-    if learning_curve(report, report.model(results.first)):
+    if learning_curve(report, report.model(report.experiments.first)):
         yield "learning-curve", "Mean and standard deviation over splits.", _learning(report)
     if report.curves is not None:
         yield "active-learning", "Mean and standard deviation over splits.", _active(report)
@@ -99,7 +100,7 @@ def _scores(report: Report, name: str) -> Axes:
     runs = [report.model(name), *(Run(name, each, PEER) for each in report.word_spaces)]
     runs = list(dict.fromkeys([*runs, *(report.run(name, space, method) for method in BASELINES)]))
     rows = [(run_name(r), report.results.values(r, "spearman"), _colour(report, r)) for r in runs]
-    if name == report.results.first and len(report.results.values(runs[0], "one_annotator")):
+    if name == report.experiments.first and len(report.results.values(runs[0], "one_annotator")):
         rows[:0] = [
             (label, report.results.values(runs[0], measure), colour)
             for label, measure, colour in (
@@ -137,7 +138,7 @@ def _confusion(run: Run, pairs: pd.DataFrame) -> Axes:
 
 
 def _calibration(report: Report) -> Axes:
-    name = report.results.densest
+    name = report.experiments.densest
     axes = _axes(f"Calibration on {report.set_name(name)}", "stated probability", "share correct")
     axes.plot([0, 1], [0, 1], ":", color=GREY, label="perfect")
     for run in dict.fromkeys([report.model(name), report.peer(name)]):
@@ -159,7 +160,7 @@ def _calibration(report: Report) -> Axes:
 
 def _learning(report: Report) -> Axes:
     axes = _axes(
-        f"Learning curve on {report.set_name(report.results.first)}",
+        f"Learning curve on {report.set_name(report.experiments.first)}",
         "training concepts",
         "Spearman",
     )

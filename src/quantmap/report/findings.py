@@ -6,13 +6,13 @@ import pandas as pd
 
 from quantmap.evaluation.results import Run
 from quantmap.report.context import ABSENT, PEER, Report, method_name
-from quantmap.report.paper_tables import REPRODUCED, correlations
+from quantmap.report.mapping_tables import REPRODUCED, correlations
 
 
 def caveats(report: Report) -> list[str]:
     said = [report.about.note] if report.about.note else []
     if any(
-        n.model_labelled for n in report.results.experiments.values()
+        n.model_labelled for n in report.experiments.values()
     ) and "model-labelled" not in "".join(said):
         said.append("Some of these norms are model-labelled, not judged by people.")
     if report.about.lacks_corpus:
@@ -32,20 +32,20 @@ def findings(report: Report) -> list[str]:
         return format(values.mean(), style) + deviation if len(values) else "no defined score"
 
     said = []
-    for name in list(results.experiments)[:-1] or [results.first]:
+    for name in report.experiments.sets:
         ours = f"{method} ({report.model(name).space}) reaches {score(report.model(name))}, and "
         said.append(
             f"On unseen concepts of {report.set_name(name)}, {ours * (report.about.methods[0] != PEER)}"
             f"the paper's PLSR ({report.peer(name).space}) reaches {score(report.peer(name))} in Spearman. "
             f"Each feature's mean, which uses no vectors, reaches {score(report.baseline(name))}."
         )
-    first = report.model(results.first)
+    first = report.model(report.experiments.first)
     if len(results.values(first, "other_annotators")):
         said.append(
             f"Against a single annotator {method} scores {score(first, 'spearman_annotators')}, where the "
             f"mean of the other annotators scores {score(first, 'other_annotators')}."
         )
-    dense = report.model(results.densest)
+    dense = report.model(report.experiments.densest)
     if len(results.values(dense, "true")):
         said.append(
             f"{score(dense, 'true', '.0%')} of {method}'s quantified statements on "
@@ -80,18 +80,24 @@ def metrics(report: Report) -> dict[str, Any]:
                 if len(values) > 1:
                     place[f"{measure}_sd"] = round(values.std(), 4)
 
-    for name in results.experiments:
+    for name in report.experiments:
         for space in report.word_spaces:
             record(Run(name, space, PEER), "spearman")
         for method in report.about.methods:
             if method != PEER:
                 record(report.run(name, report.about.best_space, method), "spearman")
         record(report.baseline(name), "spearman")
-    for run in (report.model(results.densest), report.baseline(results.densest, "feature_best")):
+    for run in (
+        report.model(report.experiments.densest),
+        report.baseline(report.experiments.densest, "feature_best"),
+    ):
         record(run, "p")
-    for run in (report.model(results.widest), report.baseline(results.widest)):
+    for run in (
+        report.model(report.experiments.widest),
+        report.baseline(report.experiments.widest),
+    ):
         record(run, "auc")
-    if any(norms.model_labelled for norms in results.experiments.values()):
+    if any(norms.model_labelled for norms in report.experiments.values()):
         found["model_labelled"] = True
     if overrides := report.provenance["overrides"]:
         found["overrides"] = {name: str(value) for name, value in overrides.items()}
@@ -106,7 +112,7 @@ def all_scores(report: Report) -> pd.DataFrame:
 
 def by_split(report: Report) -> pd.DataFrame:
     """For `dvc plots`, so its columns are the same in every study."""
-    first = report.results.first
+    first = report.experiments.first
     runs = {
         "model": report.model(first),
         PEER: report.peer(first),

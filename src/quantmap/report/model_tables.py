@@ -7,8 +7,8 @@ import pandas as pd
 from quantmap.evaluation.intervals import interval, resampled_spearman
 from quantmap.evaluation.measures import ACCEPTED_FROM, reliability
 from quantmap.evaluation.results import WORDING, Run, without
-from quantmap.evaluation.simulation import RANDOM, SUGGESTED, labels_saved
-from quantmap.report.context import ABSENT, PEER, Report, Table, method_name, run_name, spread
+from quantmap.report.context import PEER, Report, Table, method_name, spread
+from quantmap.report.learning_tables import active_learning, generalisation
 from quantmap.scale import PROBABILITIES, SOME
 
 
@@ -17,21 +17,25 @@ def model_tables(report: Report) -> Iterator[Table]:
         _measures(report),
         _against_plsr(report),
         _ablations(report),
-        _generalisation(report),
+        generalisation(report),
     )
     if len(report.results.external):
         yield _applicability(report)
     if report.curves is not None:
-        yield _active_learning(report.curves, report)
+        yield active_learning(report, report.curves)
 
 
 def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
     """Experiment, measure and its description."""
-    first, dense, widest = report.results.first, report.results.densest, report.results.widest
-    for experiment in report.results.experiments:
+    first, dense, widest = (
+        report.experiments.first,
+        report.experiments.densest,
+        report.experiments.widest,
+    )
+    for experiment in report.experiments:
         yield experiment, "spearman", "Spearman"
     yield first, "spearman_annotators", "Spearman against single annotators"
-    if not report.results.experiments[first].pairs["exhaustive"].all():
+    if not report.experiments[first].pairs["exhaustive"].all():
         yield first, "spearman_unconditional", "Spearman, not given relevance"
         yield first, "spearman_unseen", "Spearman on features unseen in training"
         yield first, "top_k", "a concept's K features in its top K"
@@ -78,7 +82,7 @@ def _measures(report: Report) -> Table:
         "fixed split, whose concepts in QMR, AD and Leuven played no part in gp's design. “No vectors” is "
         "each feature's mean or, for quantifiers, its best-scoring or most common label."
     )
-    first = report.model(report.results.first)
+    first = report.model(report.experiments.first)
     if len(report.results.values(first, "one_annotator")):
         note += (
             f" On the same pairs of {report.set_name(first.experiment)}, one annotator agrees with "
@@ -99,7 +103,7 @@ def _compare(report: Report, ours: Run, theirs: Run) -> tuple[str, str, str, int
     shared = scores[0].index.intersection(scores[1].index)
     if shared.empty or ours == theirs:
         return None
-    concepts = results.experiments[ours.experiment].about(report.covered).concepts
+    concepts = report.experiments[ours.experiment].about(report.covered).concepts
     tables = (results.of(results.pairs, run) for run in (ours, theirs))
     first, second = (resampled_spearman(t[t["number"].isin(shared)], concepts) for t in tables)
     low, high = interval(first - second)
@@ -111,7 +115,7 @@ def _against_plsr(report: Report) -> Table:
     spaces = dict.fromkeys([*report.about.spaces, report.about.best_space])
     rows = [
         (report.set_name(experiment), space, method, *found)
-        for experiment in report.results.experiments
+        for experiment in report.experiments
         for method in report.about.methods
         for space in spaces
         if (
@@ -140,7 +144,7 @@ def _against_plsr(report: Report) -> Table:
 
 def _ablations(report: Report) -> Table:
     spaces, method, rows = report.about.spaces, report.about.methods[0], []
-    for experiment in report.results.experiments:
+    for experiment in report.experiments:
         rivals = {f"only {space}": Run(experiment, space, method) for space in spaces}
         rivals |= {f"all but {space}": Run(experiment, without(space), method) for space in spaces}
         rivals["feature wording alone"] = Run(experiment, WORDING, method)
@@ -160,42 +164,8 @@ def _ablations(report: Report) -> Table:
     return Table("ablations", "What each space adds", note, pd.DataFrame(rows, columns=columns))
 
 
-def learning_runs(report: Report) -> list[Run]:
-    first = report.results.first
-    peer = Run(first, report.about.best_space, PEER)
-    return list(dict.fromkeys([report.model(first), peer, report.baseline(first)]))
-
-
-def learning_curve(report: Report, run: Run) -> dict[int, pd.Series]:
-    """Scores by the number of training concepts, all on the same splits."""
-    results, curve = report.results, {}
-    fits = results.of(results.fits, run, "curve")
-    steps = [("curve", fraction) for fraction in sorted(fits["fraction"].unique())]
-    for kind, fraction in [*steps, ("split", 1.0)] if steps else []:
-        size = int(results.values(run, "train_concepts", kind, fraction).iloc[0])
-        scores = results.values(run, "spearman", kind, fraction)
-        curve[size] = scores[scores.index.isin(fits["number"])]
-    return curve
-
-
-def _generalisation(report: Report) -> Table:
-    columns = {}
-    for run in learning_runs(report):
-        cells = {
-            f"{size} training concepts": spread(s)
-            for size, s in learning_curve(report, run).items()
-        }
-        cells["animals, with other animals in training"] = report.cell(run, "spearman_animals")
-        cells["animals, with none in training"] = report.cell(run, "spearman", "category")
-        columns[run_name(run)] = cells
-    table = pd.DataFrame(columns).rename_axis("setting")
-    table = table[(table != ABSENT).any(axis=1)].reset_index()
-    note = f"Spearman on {report.set_name(report.results.first)}."
-    return Table("generalisation", "Fewer concepts, and a whole category held out", note, table)
-
-
 def _applicability(report: Report) -> Table:
-    pairs = report.results.of(report.results.external, report.model(report.results.widest))
+    pairs = report.results.of(report.results.external, report.model(report.experiments.widest))
     pairs = pairs.dropna(subset=PROBABILITIES)
     stated = pairs[PROBABILITIES[SOME:]].sum(axis=1).to_numpy()
     by_any, by_most = (
@@ -217,27 +187,3 @@ def _applicability(report: Report) -> Table:
         "the model's confidence in an open question against this table."
     )
     return Table("applicability", "How far to trust that a feature applies", note, table)
-
-
-def saving_in_words(curves: pd.DataFrame, measure: str) -> str:
-    saved = labels_saved(curves, measure)
-    return (
-        "not at all within the simulation" if pd.isna(saved) else f"with {saved:.0%} fewer labels"
-    )
-
-
-def _active_learning(curves: pd.DataFrame, report: Report) -> Table:
-    rows = []
-    for step, part in curves.groupby("round"):
-        row: dict[str, object] = {"round": step, "labels": round(part["labels"].mean())}
-        for measure, label in (("spearman", "Spearman"), ("p", "P")):
-            for strategy in (SUGGESTED, RANDOM):
-                row[f"{label}, {strategy}"] = spread(part[measure][part["strategy"] == strategy])
-        rows.append(row)
-    note = (
-        f"Labels of {report.set_name(curves['experiment'].iloc[0])}'s training concepts are hidden, then "
-        f"revealed as asked for; scores are on the test concepts of {curves['number'].nunique()} split(s). "
-        f"Suggestion reaches random choice's last Spearman {saving_in_words(curves, 'spearman')}, "
-        f"and its last P {saving_in_words(curves, 'p')}."
-    )
-    return Table("active-learning", "Active learning", note, pd.DataFrame(rows))

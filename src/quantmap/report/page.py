@@ -25,7 +25,7 @@ def render_page(report: Report, sections: dict[str, list[Table]], drawings: list
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined
     )
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
-    explorer, widest = _explorer(report), report.results.widest
+    explorer, widest = _explorer(report), report.experiments.widest
     return environment.get_template("page.html").render(
         study=report.about.study,
         caveats=caveats(report),
@@ -39,16 +39,15 @@ def render_page(report: Report, sections: dict[str, list[Table]], drawings: list
         explorer=explorer,
         explored=run_name(report.model(widest)),
         norms=report.set_name(widest),
-        unexplored=len(report.results.experiments[widest].concepts) - len(explorer),
+        unexplored=len(report.experiments[widest].concepts) - len(explorer),
         start=next((c for c in (*report.about.example_concepts, *explorer) if c in explorer), ""),
     )
 
 
 def _explorer(report: Report) -> dict[str, list[list[Any]]]:
     """For each concept: statement, gold, predicted quantifier and share, from its first split."""
-    results, run = report.results, report.model(report.results.widest)
-    norms = results.experiments[results.widest]
-    spellings = norms.pairs.groupby("feature")["spelling"].min()
+    results, run = report.results, report.model(report.experiments.widest)
+    spellings = report.experiments.merged.spellings
     predicates = {feature: predicate_forms(spelling) for feature, spelling in spellings.items()}
     concepts = results.of(results.concepts, run).sort_values("number").drop_duplicates("concept")
     pairs = results.of(results.pairs, run).merge(concepts[["concept", "number"]])

@@ -1,6 +1,7 @@
 """Writing a report's files."""
 
 import re
+from itertools import chain
 from pathlib import Path
 
 from tabulate import tabulate
@@ -8,13 +9,15 @@ from tabulate import tabulate
 from quantmap import storage
 from quantmap.report.context import Report, Table
 from quantmap.report.data_tables import data_tables
+from quantmap.report.example_tables import example_tables
 from quantmap.report.figures import draw_all
 from quantmap.report.findings import all_scores, by_split, caveats, findings, metrics
+from quantmap.report.mapping_tables import mapping_tables
 from quantmap.report.model_tables import model_tables
 from quantmap.report.page import render_page
-from quantmap.report.paper_tables import paper_tables
+from quantmap.report.quantifier_tables import quantifier_tables
 from quantmap.scale import QUANTIFIERS
-from quantmap.sheets import write_table
+from quantmap.sheets.writing import write_table
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"}
 _LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -25,7 +28,9 @@ _LATEX |= {"–": "--", "“": "``", "”": "''"}
 def write_report(report: Report, out: Path) -> None:
     """Tables with gold rows go to details/, which git ignores, and aggregates to tables/."""
     parts = {
-        "The paper's tables": paper_tables(report),
+        "The paper's tables": chain(
+            mapping_tables(report), example_tables(report), quantifier_tables(report)
+        ),
         "Beyond the paper": model_tables(report),
         "The data": data_tables(report),
     }

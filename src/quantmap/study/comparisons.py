@@ -8,6 +8,7 @@ from typing import Any
 from quantmap.evaluation.results import BASELINE, COMBINED, NO_VECTORS, PEER, WORDING, without
 from quantmap.evaluation.splits import Trial
 from quantmap.mapping.method import Options, find_method, method_file
+from quantmap.norms.experiments import Experiments
 from quantmap.norms.norms import Norms
 from quantmap.study.jobs import Cost, Job, Jobs, Raw
 from quantmap.study.params import Params
@@ -32,7 +33,7 @@ def method_options(params: Params, method: str) -> Options:
 class Comparisons:
     jobs: Jobs
     params: Params
-    experiments: dict[str, Norms]
+    experiments: Experiments
     test_concepts: dict[str, int]
     norms: Job
     coverage: Job
@@ -46,7 +47,7 @@ class Comparisons:
     def add_evaluations(self) -> Iterator[tuple[str, str, Job]]:
         """Each job, with the space and the method that it stands for."""
         study, methods = self.params.chosen, dict.fromkeys([*self.params.mapping.methods, PEER])
-        everything, sets = list(self.embeddings), list(study.norm_sets)
+        everything, sets = list(self.embeddings), self.experiments.sets
         full = self._trials(list(self.experiments), study.splits)
         few = self._trials(sets, min(study.ablation_splits, study.splits))
         word_spaces = [name for name in everything if name != ENCODER] or everything
@@ -79,9 +80,7 @@ class Comparisons:
     def add_simulations(self) -> Iterator[Job]:
         """Active learning, on the first set whose hidden labels can answer any question."""
         method, everything = self.params.mapping.methods[0], list(self.embeddings)
-        dense = [
-            n for n in self.params.chosen.norm_sets if self.experiments[n].pairs["exhaustive"].all()
-        ]
+        dense = [n for n in self.experiments.sets if self.experiments[n].pairs["exhaustive"].all()]
         for number in range(self.params.chosen.ablation_splits if dense else 0):
             yield self.jobs.add(
                 "active",
@@ -106,7 +105,7 @@ class Comparisons:
         ]
 
     def _extras(self) -> list[tuple[str, Trial]]:
-        study, first = self.params.chosen, next(iter(self.experiments))
+        study, first = self.params.chosen, self.experiments.first
         numbers = range(min(study.ablation_splits, study.splits))
         curve = [(first, Trial("curve", n, fraction)) for fraction in CURVE for n in numbers]
         return [(first, Trial("category"))] * bool(study.animal_features) + curve
@@ -119,7 +118,7 @@ class Comparisons:
         features: list[str],
         batches: list[list[tuple[str, Trial]]],
     ) -> Iterator[tuple[str, str, Job]]:
-        widest, name = list(self.experiments)[-1], Path(method).stem
+        name = Path(method).stem
         for number, trials in enumerate(filter(None, batches)):
             if number == 0:
                 trials = [*trials, *((experiment, Trial("sealed")) for experiment in dict(trials))]
@@ -132,7 +131,7 @@ class Comparisons:
                 method=method_argument(method),
                 trials=trials,
                 animal_features=self.params.chosen.animal_features if is_extra else [],
-                external=(widest, self.external) if self.external else None,
+                external=(self.experiments.widest, self.external) if self.external else None,
             )
             yield space, name, job
 
@@ -147,7 +146,7 @@ class Comparisons:
         }
 
     def _cost(self, fits: int) -> Cost:
-        return fitting_cost(list(self.experiments.values())[-1], fits)
+        return fitting_cost(self.experiments.merged, fits)
 
 
 def fitting_cost(norms: Norms, fits: int) -> Cost:

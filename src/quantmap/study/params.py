@@ -4,19 +4,29 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, StringConstraints
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+)
 from ruamel.yaml import YAML, YAMLError
 
 from quantmap.counts.settings import Counting
 from quantmap.errors import QuantmapError
 from quantmap.mapping.method import DEFAULT_METHOD, Components
-from quantmap.norms.reading import Gold
+from quantmap.names import normalise
+from quantmap.norms.gold import Gold
 from quantmap.settings import Settings
 from quantmap.vectors.embedding import MIN_FREQUENCY, VOCABULARY
 from quantmap.vectors.ppmi import Weighting
 from quantmap.vectors.reduction import Reduction
 from quantmap.vectors.word2vec import Word2Vec
 
+# As typed in params.yaml, `An animal` is the norms' `an_animal`.
+NormName = Annotated[str, AfterValidator(normalise)]
 # Names become folders and metric keys.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 
@@ -65,9 +75,9 @@ class Study(Groups):
     men: str | None = None
     splits: PositiveInt = 20
     ablation_splits: NonNegativeInt = 5
-    animal_features: list[str] = Field(default_factory=list)
-    example_concepts: list[str] = Field(default_factory=list)
-    example_pairs: list[tuple[str, str]] = Field(default_factory=list)
+    animal_features: list[NormName] = Field(default_factory=list)
+    example_concepts: list[NormName] = Field(default_factory=list)
+    example_pairs: list[tuple[NormName, NormName]] = Field(default_factory=list)
     compare_with_paper: bool = False
 
 
@@ -97,9 +107,8 @@ def read_params(path: Path, overrides: Mapping[str, Any]) -> tuple[Params, dict[
     overrides = _with_nulls(overrides)
     try:
         params = _resolve(written, overrides)
-        plain = (
-            _resolve(written, {"study": params.study}) if overrides.keys() - {"study"} else params
-        )
+        is_written = params.study in written.get("studies", {})
+        plain = _resolve(written, {"study": params.study} if is_written else {})
     except QuantmapError as error:
         raise QuantmapError(f"{path}{' or --config' * bool(overrides)}: {error}") from None
     before = _flatten(in_force(plain))

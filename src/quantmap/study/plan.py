@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from quantmap.errors import QuantmapError
-from quantmap.mapping.method import FEWEST_CONCEPTS, find_method, method_names
+from quantmap.norms.experiments import Experiments
+from quantmap.norms.gold import Gold
 from quantmap.norms.merging import read_experiments
-from quantmap.norms.norms import Norms
-from quantmap.norms.reading import Gold
+from quantmap.norms.reading import NormFile
+from quantmap.study.checks import check_methods, held_out_sizes
 from quantmap.study.comparisons import Comparisons, fitting_cost, method_argument, method_options
 from quantmap.study.jobs import Cost, Job, Jobs, Raw
-from quantmap.study.keys import Checksums, digest
-from quantmap.study.params import Groups, NormSet, Params, in_force, read_params
+from quantmap.study.keys import Checksums
+from quantmap.study.params import Groups, Params, read_params
+from quantmap.study.provenance import provenance
 from quantmap.study.sources import locate
 from quantmap.study.spaces import COUNT_SPACE, add_spaces
 
@@ -41,33 +41,12 @@ def plan_study(path: Path, overrides: Mapping[str, Any]) -> Plan:
     params, changed = read_params(path, overrides)
     study, mapping, setting = params.chosen, params.mapping, f"studies.{params.study}"
     jobs = Jobs(PROCESSED / params.study, Checksums(MEMO))
-    alignment = locate(study.alignment, f"{setting}.alignment")
-
-    def add_norms(label: str, sets: Mapping[str, NormSet], gold: Gold) -> Job:
-        files = {
-            name: (
-                Raw.file(locate(s.file, f"{setting}.{label}.{name}.file")),
-                s.maximum,
-                s.encoding,
-            )
-            for name, s in sets.items()
-        }
-        return jobs.add(
-            "norms", label, Cost(mem_mb=1500), sets=files, gold=gold, alignment=Raw.file(alignment)
-        )
-
-    norms = add_norms("norm_sets", study.norm_sets, params.norms)
-    external = (
-        add_norms("external_norms", study.external_norms, Gold()) if study.external_norms else None
-    )
-    # Read here too, so that a changed label is no reason to count again: only the names are.
-    sets = {
-        name: (Path(file), *rest)
-        for name, (file, *rest) in norms.order["arguments"]["sets"].items()
-    }
-    experiments = read_experiments(sets, params.norms, alignment)  # type: ignore[arg-type]
-    widest, test_concepts = list(experiments.values())[-1], _test_concepts(params, experiments)
-    _check_methods(mapping.methods, widest)
+    norms, experiments = _add_norms(jobs, params, "norm_sets", params.norms)
+    external = None
+    if study.external_norms:
+        external, _ = _add_norms(jobs, params, "external_norms", Gold())
+    widest, test_concepts = experiments.merged, held_out_sizes(params, experiments)
+    check_methods(mapping.methods, widest)
 
     spaces = add_spaces(jobs, params, widest)
     names = {"concepts": widest.concepts, "min_frequency": mapping.min_frequency}
@@ -119,12 +98,7 @@ def plan_study(path: Path, overrides: Mapping[str, Any]) -> Plan:
         similarity=similarity,
         evaluations=evaluations,
         simulations=simulations,
-        provenance={
-            "quantmap": version("quantmap"),
-            "overrides": changed,
-            "settings": in_force(params),
-            "sha256": _listed(jobs.inputs),
-        },
+        provenance=provenance(params, changed, jobs.inputs),
     )
     jobs.checksums.save()
 
@@ -136,44 +110,19 @@ def plan_study(path: Path, overrides: Mapping[str, Any]) -> Plan:
     return Plan(params.study, jobs.root, jobs.by_name, report, model, remarks)
 
 
-def _test_concepts(params: Params, experiments: Mapping[str, Norms]) -> dict[str, int]:
-    study, sizes = params.chosen, {}
-    for name, norms in experiments.items():
-        total, is_set = len(norms.concepts), name in study.norm_sets
-        given = study.norm_sets[name].test_concepts if is_set else study.merged_test_concepts
-        sizes[name] = given or max(1, total // 4)
-        if (most := total - FEWEST_CONCEPTS) < sizes[name]:
-            key = f"norm_sets.{name}.test_concepts" if is_set else "merged_test_concepts"
-            advice = f"set it to {most} or less" if most > 0 else "the norms need more concepts"
-            raise QuantmapError(
-                f"studies.{params.study}.{key} is {sizes[name]}, but {name} has {total} concepts "
-                f"and training needs {FEWEST_CONCEPTS}; {advice}"
-            )
-    return sizes
-
-
-def _check_methods(methods: list[str], norms: Norms) -> None:
-    try:
-        for method in methods:
-            find_method(method).check(norms)
-    except QuantmapError as error:
-        raise QuantmapError(f"mapping.methods: {error}") from None
-    names = [Path(method).stem for method in methods]
-    own = {Path(method).stem for method in methods if method.endswith(".py")}
-    if len(set(names)) < len(names) or own & set(method_names()):
-        raise QuantmapError("mapping.methods: two methods have the same name; rename one")
-
-
-def _listed(inputs: Mapping[str, str]) -> dict[str, str]:
-    """Checksums by name. A corpus of thousands of files gets one for each of its folders."""
-    folders: dict[Path, dict[str, str]] = {}
-    for name, checksum in inputs.items():
-        folders.setdefault(Path(name).parent, {})[Path(name).name] = checksum
-    listed: dict[str, str] = {}
-    for folder, files in folders.items():
-        # A path outside the study says nothing to a reader, and differs between machines.
-        prefix = "" if folder.is_absolute() else f"{folder}/"
-        if len(files) > 20:
-            files = {f"* ({len(files)} files in {folder.name})": digest(files)}
-        listed |= {prefix + name: checksum for name, checksum in files.items()}
-    return listed
+def _add_norms(jobs: Jobs, params: Params, key: str, gold: Gold) -> tuple[Job, Experiments]:
+    """The norms are also read now, so that a bad file stops the run before it starts, and so that
+    the spaces depend on the norms' names alone: a changed label is no reason to count again."""
+    setting = f"studies.{params.study}"
+    alignment = locate(params.chosen.alignment, f"{setting}.alignment")
+    files = {
+        name: NormFile(locate(s.file, f"{setting}.{key}.{name}.file"), s.maximum, s.encoding)
+        for name, s in getattr(params.chosen, key).items()
+    }
+    sets = {
+        name: (Raw.file(file.path), file.maximum, file.encoding) for name, file in files.items()
+    }
+    job = jobs.add(
+        "norms", key, Cost(mem_mb=1500), sets=sets, gold=gold, alignment=Raw.file(alignment)
+    )
+    return job, read_experiments(files, gold, alignment)

@@ -25,7 +25,7 @@ class _Sentences:
     scans: Sequence[Path]
 
     def __iter__(self) -> Iterator[list[str]]:
-        from quantmap.corpus.scan import list_parts, read_part
+        from quantmap.corpus.parts import list_parts, read_part
 
         for part in (part for scan in self.scans for part in list_parts(scan)):
             words, ids = read_part(part)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from quantmap.mapping.classifiers import Calibration
+from quantmap.mapping.calibration import Calibration
 from quantmap.mapping.gp.process import Process
 from quantmap.mapping.method import Training
 from quantmap.norms.norms import Norms

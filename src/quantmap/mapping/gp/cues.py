@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from quantmap.mapping.gp.similarity import Frame, rbf, shared_words
+from quantmap.mapping.frame import Frame, rbf
+from quantmap.mapping.gp.similarity import shared_words
 from quantmap.vectors.embedded import Embedded
 
 TINY = 1e-4

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
-from quantmap.mapping.classifiers import sigmoid
 from quantmap.mapping.gp.amounts import Amounts, expected_place
 from quantmap.mapping.gp.relevance import Relevance
 from quantmap.mapping.method import Training
@@ -41,8 +41,8 @@ class Listed:
         # What holds of all of a kind, where it holds, tends to hold of more kinds.
         scores = listing.evidence + expected_place(relevant)
         lead = scores - self.even_odds
-        applies = sigmoid(STEEPNESS * lead)
-        in_full = np.minimum(applies, sigmoid(FULL_STEEPNESS * (lead - FULL_LEAD)))
+        applies = expit(STEEPNESS * lead)
+        in_full = np.minimum(applies, expit(FULL_STEEPNESS * (lead - FULL_LEAD)))
         overall = relevant * applies[..., None]
         withheld = relevant[..., MOST:] * (applies - in_full)[..., None]
         overall[..., MOST:] -= withheld

@@ -14,7 +14,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from quantmap.mapping.gp.similarity import Frame, affinities, by_feature, rbf, wording_kernels
+from quantmap.mapping.frame import Frame, rbf
+from quantmap.mapping.gp.similarity import affinities, by_feature, wording_kernels
 from quantmap.vectors.embedded import Embedded
 
 SHARPNESS = 1.5

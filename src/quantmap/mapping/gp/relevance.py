@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from quantmap.mapping.classifiers import Network
+from quantmap.mapping.frame import Frame
 from quantmap.mapping.gp.cues import (
     LOG_RATE,
     SUPPORT,
@@ -20,7 +20,8 @@ from quantmap.mapping.gp.cues import (
     cues,
     paraphrase_listings,
 )
-from quantmap.mapping.gp.similarity import Frame, affinities, by_feature
+from quantmap.mapping.gp.network import Network
+from quantmap.mapping.gp.similarity import affinities, by_feature
 from quantmap.mapping.method import Training
 from quantmap.vectors.embedded import Embedded
 

@@ -13,8 +13,9 @@ from scipy.linalg import lapack
 from scipy.sparse.linalg import LinearOperator, cg
 
 from quantmap.errors import QuantmapError
+from quantmap.mapping.frame import Frame, rbf
 from quantmap.mapping.gp.process import SHARPNESS, KernelWeights, Process, mix, spread_coefficients
-from quantmap.mapping.gp.similarity import Frame, affinities, rbf, wording_kernels
+from quantmap.mapping.gp.similarity import affinities, wording_kernels
 from quantmap.mapping.method import Training
 
 BLOCK_PAIRS, BLOCKS = 360, 12

@@ -10,12 +10,12 @@ from itertools import compress
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
 from quantmap.errors import QuantmapError
-from quantmap.mapping.classifiers import sigmoid
+from quantmap.mapping.frame import Frame
 from quantmap.mapping.gp.amounts import Amounts, expected_place
 from quantmap.mapping.gp.listed import Listed
-from quantmap.mapping.gp.similarity import Frame
 from quantmap.mapping.method import FEWEST_CONCEPTS, Answer, Method, Prediction, Training
 from quantmap.norms.norms import Norms
 from quantmap.scale import NO, QUANTIFIERS, SOME
@@ -109,7 +109,7 @@ class TwoQuestions(Method):
         np.fill_diagonal(among, -1)
         usual, found = leaning(among[is_member]), leaning(frame.cosines(concepts).mean(axis=0))
         # Even trust lies 2.5 standard deviations below the members' mean.
-        return sigmoid(3 * ((found - usual.mean()) / (usual.std() + 1e-6) + 2.5))
+        return expit(3 * ((found - usual.mean()) / (usual.std() + 1e-6) + 2.5))
 
 
 def _well_covered(frame: Frame, places: np.ndarray) -> list[str]:

@@ -9,7 +9,8 @@ from quantmap import storage
 from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.splits import Trial
 from quantmap.mapping.method import find_method
-from quantmap.study.experiments import Setup, find_animals, load_widest
+from quantmap.norms.experiments import Experiments
+from quantmap.study.setup import Setup, find_animals
 
 
 def run(
@@ -21,9 +22,9 @@ def run(
     external: tuple[str, Path] | None,
 ) -> None:
     """`external` names an experiment, and other norms to put its test concepts' pairs to."""
-    kind, animals = find_method(method), find_animals(load_widest(setup.norms), animal_features)
+    kind, animals = find_method(method), find_animals(setup.experiments.merged, animal_features)
     trainings = {name: setup.training(name) for name in dict(trials)}
-    others = {external[0]: load_widest(external[1])} if external else {}
+    others = {external[0]: Experiments.load(external[1]).merged} if external else {}
     tables = defaultdict(list)
     for experiment, trial in trials:
         if split := setup.split(experiment, trainings[experiment], trial, animals):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from quantmap.mapping.method import Options
 from quantmap.model.training import fit_model
-from quantmap.study.experiments import load_widest
+from quantmap.norms.experiments import Experiments
 from quantmap.vectors.embedding import load_source
 from quantmap.vectors.sources import open_source, words_for
 from quantmap.vectors.space import Space
@@ -19,7 +19,7 @@ def run(
     vocabulary: int,
     min_frequency: int,
 ) -> None:
-    everything = load_widest(norms)
+    everything = Experiments.load(norms).merged
     wanted = words_for(everything.concepts, everything.features)
     opened = {name: load_source(source) for name, source in sources.items()}
     for name, source in opened.items():

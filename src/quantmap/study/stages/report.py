@@ -6,12 +6,13 @@ from typing import Any
 import pandas as pd
 
 from quantmap import storage
-from quantmap.corpus.scan import Tally
+from quantmap.corpus.tally import read_tally
 from quantmap.evaluation.results import RUN, TRIAL, Results
 from quantmap.lookup import Match
+from quantmap.norms.experiments import Experiments
 from quantmap.report.context import About, Report
 from quantmap.report.writing import write_report
-from quantmap.study.experiments import find_animals, load_experiments, load_widest
+from quantmap.study.setup import find_animals
 
 
 def run(
@@ -34,22 +35,18 @@ def run(
         ]
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=RUN + TRIAL)
 
-    experiments = load_experiments(norms)
-    widest = list(experiments.values())[-1]
+    experiments = Experiments.load(norms)
     tables = map(gather, ("pairs", "concepts", "fits", "external"))
     matches = storage.read_json(coverage / "matches.json")
     curves = [pd.read_parquet(folder / "curves.parquet") for folder in simulations]
-    notes = widest.notes()
+    notes = experiments.merged.notes()
     if external:
-        notes += load_widest(external).notes()
+        notes += Experiments.load(external).merged.notes()
     if counts:
-        notes.append(
-            "corpus: "
-            + "; ".join(Tally(**storage.read_manifest(counts, "counts")["tally"]).summary())
-        )
+        notes.append(f"corpus: {'; '.join(read_tally(counts).summary())}")
     report = Report(
         about,
-        Results(experiments, find_animals(widest, about.animal_features), *tables),
+        Results(experiments, find_animals(experiments.merged, about.animal_features), *tables),
         {space: {c: Match(*m) for c, m in found.items()} for space, found in matches.items()},
         storage.read_json(coverage / "covered.json"),
         {

@@ -4,7 +4,8 @@ import logging
 from pathlib import Path
 
 from quantmap.corpus.formats import CorpusFile
-from quantmap.corpus.scan import read_tally, scan
+from quantmap.corpus.scan import scan
+from quantmap.corpus.tally import read_tally
 
 
 def run(

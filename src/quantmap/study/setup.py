@@ -1,25 +1,18 @@
 """Loading what the evaluation stages share: norms, vectors and the covered concepts."""
 
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from quantmap import storage
 from quantmap.errors import QuantmapError
 from quantmap.evaluation.splits import Trial, divide, scaled_size
 from quantmap.mapping.method import FEWEST_CONCEPTS, Options, Training
+from quantmap.norms.experiments import Experiments
 from quantmap.norms.norms import Norms
 from quantmap.scale import MOST
 from quantmap.settings import Settings
 from quantmap.vectors.embedded import Embedded
-
-
-def load_experiments(folder: Path) -> dict[str, Norms]:
-    names = storage.read_manifest(folder, "norms")["experiments"]
-    return {name: Norms.read(folder, name) for name in names}
-
-
-def load_widest(folder: Path) -> Norms:
-    return list(load_experiments(folder).values())[-1]
 
 
 def find_animals(norms: Norms, features: list[str]) -> list[str]:
@@ -36,10 +29,14 @@ class Setup(Settings):
     feature_vectors: list[Path]
     options: Options
 
+    @cached_property
+    def experiments(self) -> Experiments:
+        return Experiments.load(self.norms)
+
     def training(self, experiment: str) -> Training:
         """All the experiment's covered concepts, for `Training.on` to take some of."""
         covered = storage.read_json(self.coverage / "covered.json")
-        norms = Norms.read(self.norms, experiment).about(covered)
+        norms = self.experiments[experiment].about(covered)
 
         def vectors(names: list[str], folders: list[Path], what: str) -> Embedded:
             parts = [Embedded.read(folder, what).take(names) for folder in folders]
@@ -53,7 +50,7 @@ class Setup(Settings):
         self, experiment: str, everything: Training, trial: Trial, animals: list[str]
     ) -> tuple[Training, list[str], list[str]] | None:
         """With the trial's own seed. None for an extra trial that these norms are too few for."""
-        covered, total = everything.norms.concepts, len(Norms.read(self.norms, experiment).concepts)
+        covered, total = everything.norms.concepts, len(self.experiments[experiment].concepts)
         size = scaled_size(self.test_concepts[experiment], total, len(covered))
         train, test = divide(trial, covered, size, self.options.seed, animals)
         if test and len(train) >= FEWEST_CONCEPTS:

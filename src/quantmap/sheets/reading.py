@@ -1,4 +1,4 @@
-"""Tables as people save them: TSV, CSV, xlsx or Parquet in; TSV that is safe to open out."""
+"""Reading a table as people save it, into rows of text."""
 
 import csv
 import io
@@ -6,23 +6,18 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from quantmap import storage
 from quantmap.errors import QuantmapError
 from quantmap.names import normalise
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 MOST_BYTES = 200 << 20
-XLSX_ROWS = 1 << 20
 MODEL_LABELLED_MARK = "# Model-labelled"  # as the first line, marks every label in the file
 HEADER_WITHIN = 30  # rows
 CONCEPT = ("concept", "concepts", "exemplar", "word", "noun", "item")
 FEATURE = ("feature", "features", "property", "predicate", "attribute")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
-_FORMULA = r"(?='*[=+@-])"
+FORMULA = r"(?='*[=+@-])"
 
 
 class Row(NamedTuple):
@@ -70,7 +65,7 @@ def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
         cells = [value.strip() for value in values]
         if suffix != ".parquet":
             cells = [
-                re.sub(f"^'{_FORMULA}", "", cell) if cell[:1] == "'" else cell for cell in cells
+                re.sub(f"^'{FORMULA}", "", cell) if cell[:1] == "'" else cell for cell in cells
             ]
         while cells and not cells[-1]:
             cells.pop()
@@ -171,33 +166,3 @@ def read_pairs(path: Path, encoding: str = "utf-8") -> list[tuple[str, str]]:
             raise sheet.error(row, "a pair needs both a concept and a feature")
         pairs.append((concept, feature))
     return pairs
-
-
-def as_tsv(table: "pd.DataFrame", separator: str = "\t") -> str:
-    options = {"index": False, "float_format": "%.6g", "lineterminator": "\n"}
-    return str(_inert(table).to_csv(sep=separator, **options))
-
-
-def write_table(table: "pd.DataFrame", path: Path) -> None:
-    """In the format that the file's name says: TSV, unless it is CSV, xlsx or Parquet."""
-    suffix = path.suffix.lower()
-    if suffix == ".xlsx" and len(table) >= XLSX_ROWS:
-        raise QuantmapError(f"{len(table):,} rows do not fit in xlsx; write TSV or Parquet")
-    with storage.writing_file(path) as draft:
-        if suffix == ".parquet":
-            table.to_parquet(draft, index=False)
-        elif suffix == ".xlsx":
-            _inert(table).to_excel(draft, index=False, engine="openpyxl")
-        else:
-            draft.write_text(as_tsv(table, "," if suffix == ".csv" else "\t"), encoding="utf-8")
-
-
-def _inert(table: "pd.DataFrame") -> "pd.DataFrame":
-    """With no text that a spreadsheet would run. `read_sheet` takes the apostrophe off again."""
-
-    def as_text(value: Any) -> Any:
-        return re.sub(f"^{_FORMULA}", "'", value) if isinstance(value, str) else value
-
-    texts = table.select_dtypes(exclude=["number", "bool"])
-    safe = {name: texts[name].map({v: as_text(v) for v in texts[name].unique()}) for name in texts}
-    return table.assign(**safe).rename(columns=as_text)

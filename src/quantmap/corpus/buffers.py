@@ -1,0 +1,15 @@
+"""Arrays that share their memory with Arrow."""
+
+import numpy as np
+import pyarrow as pa
+
+
+def as_strings(letters: np.ndarray, offsets: np.ndarray) -> pa.StringArray:
+    """View UTF-8 strings laid end to end as an Arrow array, with no copy."""
+    buffers = pa.py_buffer(offsets), pa.py_buffer(letters)
+    return pa.StringArray.from_buffers(len(offsets) - 1, *buffers)
+
+
+def scratch(size: int, dtype: type[np.generic]) -> np.ndarray:
+    """Like np.empty, but from Arrow's pool, which reuses pages instead of faulting in new ones."""
+    return np.frombuffer(pa.allocate_buffer(size * np.dtype(dtype).itemsize), dtype)

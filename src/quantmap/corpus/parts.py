@@ -1,0 +1,35 @@
+"""A stored scan: numbered parts of the text as ids, and each word's frequency."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from quantmap import storage
+from quantmap.corpus.buffers import as_strings
+
+FREQUENCIES = "frequencies.parquet"
+
+
+def sum_frequencies(tables: Iterable[pa.Table]) -> pa.Table:
+    grouped = pa.concat_tables(tables).group_by("word", use_threads=False)
+    return grouped.aggregate([("frequency", "sum")]).rename_columns({"frequency_sum": "frequency"})
+
+
+def list_parts(folder: Path) -> list[Path]:
+    names = storage.read_manifest(folder, "scan")["files"]
+    return [folder / name for name in names if name != FREQUENCIES]
+
+
+def read_part(path: Path) -> tuple[pa.StringArray, np.ndarray]:
+    """A part's words, END among them and some perhaps twice, and its text as indices into those."""
+    with np.load(path) as part:
+        return as_strings(part["letters"], part["offsets"]), part["ids"]
+
+
+def write_part(path: Path, words: pa.StringArray, ids: np.ndarray) -> None:
+    _, offsets, letters = words.buffers()
+    offsets = np.frombuffer(offsets, np.int32, len(words) + 1)
+    letters = np.frombuffer(letters, np.uint8, offsets[-1])
+    np.savez(path, ids=ids.astype(np.min_scalar_type(len(words))), offsets=offsets, letters=letters)

@@ -1,0 +1,76 @@
+"""The paper's Tables 5 and 6, and the gold cosines of its section 6: single concepts, close up."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from quantmap.report import paper
+from quantmap.report.context import (
+    ABSENT,
+    Report,
+    Table,
+    run_name,
+)
+from quantmap.vectors.space import unit_rows
+
+
+def example_tables(report: Report) -> Iterator[Table]:
+    yield from (_gold_features(report), _gold_cosines(report), _top_features(report))
+
+
+def _side_by_side(columns: dict[str, list[str]]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {name: pd.Series(cells, dtype=str) for name, cells in columns.items()}
+    ).fillna("")
+
+
+def _gold_features(report: Report) -> Table:
+    norms = report.experiments[report.experiments.first]
+    pair = [name for pair in report.about.example_pairs[:1] for name in pair]
+    columns = {name: norms.about([name]).features for name in pair if name in norms.concepts}
+    note = f"As annotated in {report.set_name(report.experiments.first)}."
+    title = "Table 5: the gold features of two similar concepts"
+    return Table("table-5-gold-features", title, note, _side_by_side(columns), has_gold_rows=True)
+
+
+def _gold_cosines(report: Report) -> Table:
+    results, rows = report.results, []
+    run, norms = report.peer(report.experiments.widest), report.experiments.merged
+    mapped = results.of(results.concepts, run)
+    for pair in report.about.example_pairs:
+        first, second = unit_rows(norms.matrix(pair, norms.features))
+        nearest = mapped["nearest"][mapped["concept"] == pair[0]]
+        row = {"concepts": " – ".join(pair)}
+        row["gold cosine"] = (
+            f"{first @ second:.2f}" if set(pair) <= set(norms.concepts) else "not in the norms"
+        )
+        if report.about.compare_with_paper:
+            row["paper"] = (
+                f"{paper.GOLD_COSINES[pair]:.2f}" if pair in paper.GOLD_COSINES else ABSENT
+            )
+        rows.append(
+            row | {"gold nearest the first's prediction": next(iter(nearest.mode()), ABSENT)}
+        )
+    note = (
+        "Similar concepts are often far apart in the gold, as a feature may be listed for just one. "
+        f"The prediction is that of {run_name(run)}, most often over splits."
+    )
+    return Table(
+        "gold-cosines", "Section 6: cosines between gold vectors", note, pd.DataFrame(rows)
+    )
+
+
+def _top_features(report: Report) -> Table:
+    results, columns = report.results, {}
+    run, norms = report.peer(report.experiments.widest), report.experiments.merged
+    mapped = results.of(results.concepts, run).sort_values("number").drop_duplicates("concept")
+    tops = mapped.set_index("concept")["top_features"]
+    for concept in report.about.example_concepts or tops.index[:4]:
+        gold = norms.about([concept]).features
+        marked = [feature + "*" * (feature not in gold) for feature in tops.get(concept, [])]
+        columns[concept] = marked or ["in no test set"]
+    note = (
+        f"By {run_name(run)}, from the first split to hold each out. * marks one not in its gold."
+    )
+    title = "Table 6: the most weighted predicted features"
+    return Table("table-6-top-features", title, note, _side_by_side(columns), has_gold_rows=True)

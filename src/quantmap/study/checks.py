@@ -1,0 +1,38 @@
+"""Checks of the settings against the norms, made before any job runs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from quantmap.errors import QuantmapError
+from quantmap.mapping.method import FEWEST_CONCEPTS, find_method, method_names
+from quantmap.norms.norms import Norms
+from quantmap.study.params import Params
+
+
+def held_out_sizes(params: Params, experiments: Mapping[str, Norms]) -> dict[str, int]:
+    """How many concepts each experiment holds out."""
+    study, sizes = params.chosen, {}
+    for name, norms in experiments.items():
+        total, is_set = len(norms.concepts), name in study.norm_sets
+        given = study.norm_sets[name].test_concepts if is_set else study.merged_test_concepts
+        sizes[name] = given or max(1, total // 4)
+        if (most := total - FEWEST_CONCEPTS) < sizes[name]:
+            key = f"norm_sets.{name}.test_concepts" if is_set else "merged_test_concepts"
+            advice = f"set it to {most} or less" if most > 0 else "the norms need more concepts"
+            raise QuantmapError(
+                f"studies.{params.study}.{key} is {sizes[name]}, but {name} has {total} concepts "
+                f"and training needs {FEWEST_CONCEPTS}; {advice}"
+            )
+    return sizes
+
+
+def check_methods(methods: list[str], norms: Norms) -> None:
+    try:
+        for method in methods:
+            find_method(method).check(norms)
+    except QuantmapError as error:
+        raise QuantmapError(f"mapping.methods: {error}") from None
+    names = [Path(method).stem for method in methods]
+    own = {Path(method).stem for method in methods if method.endswith(".py")}
+    if len(set(names)) < len(names) or own & set(method_names()):
+        raise QuantmapError("mapping.methods: two methods have the same name; rename one")
