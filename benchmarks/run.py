@@ -107,6 +107,12 @@ def counting(scratch: Path) -> None:
         f", {one[1]:.2f} GB",
     )
     show("the same on two cores; on one", two[0], one[0], "1.6×")
+    (scratch / "400M").mkdir(exist_ok=True)
+    for copy in (scratch / "400M" / str(number) for number in range(4)):
+        copy.unlink(missing_ok=True)
+        copy.hardlink_to(scratch / "100M.vert")
+    longer = in_turn(partial(count, "400M", "ukwac", 2), partial(count, "400M", "ukwac"))
+    show("400M tokens on two cores; on one", longer[0][0], longer[1][0], "")
     memory = f", {tenth[1]:.2f} to {one[1]:.2f} GB"
     show("10M tokens; 100M", tenth[0], one[0], "at most 11×, memory flat", memory)
     raw, peer = in_turn(
