@@ -76,11 +76,13 @@ def test_the_replications_splits_under_its_protocol(mirror, beside_mirror):
     vectors = space.vectors[[space.index[concept] for concept in norms.concepts], :299]
     concepts, features = Embedded(norms.concepts, {"v": vectors}), Embedded(norms.features, {})
     everything, found = Training(norms, concepts, features, Options(components=20)), []
+
+    class Unnamed(find_method("plsr")):
+        is_baseline = True  # spares five more fits a split, for thresholds that are not scored here
+
     for test in splits["test_concepts"].str.split():
         train = sorted(set(norms.concepts) - set(test))
-        found.append(
-            pooled(hold_out(find_method("plsr"), everything, train, sorted(test), None)["pairs"])
-        )
+        found.append(pooled(hold_out(Unnamed, everything, train, sorted(test), None)["pairs"]))
     np.testing.assert_allclose(found, splits["spearman"], atol=0.005, rtol=0)
 
 

@@ -186,19 +186,46 @@ def test_lint_and_snakemakes_own_report(study):
     assert (study.folder / "run.html").stat().st_size
 
 
-@pytest.mark.skipif("QUANTMAP_TEST_SLURM" not in os.environ, reason="run by `make test-slurm`")
-def test_on_slurm(study):
-    before = study.metrics()
-    shutil.rmtree(study.folder / "data" / "processed")
-    shutil.rmtree(study.folder / "reports")
-    study = Study(study.folder.rename(study.folder.with_name("cluster")))
+needs_slurm = pytest.mark.skipif(
+    "QUANTMAP_TEST_SLURM" not in os.environ, reason="run by `make test-slurm`"
+)
+HUNGRY = """
+import time
+from dataclasses import dataclass
+import numpy as np
+from quantmap.mapping.methods import plsr
+
+@dataclass(frozen=True)
+class Hungry(plsr.PLSR):
+    @classmethod
+    def fit(cls, training):
+        if len(training.concepts) == 32:  # every concept, so this is the model's job
+            held = np.ones(1_200_000_000, np.uint8)
+            time.sleep(5)
+        return super().fit(training)
+"""
+
+
+@pytest.fixture
+def cluster(study):
     with (study.folder / "profiles/slurm/config.yaml").open("a") as profile:
         profile.write("slurm-status-command: squeue\nslurm-init-seconds-before-status-checks: 3\n")
-    options = "--workflow-profile", "profiles/slurm"
-    assert "SLURM jobid" in study.run("snakemake", *options)
-    assert study.metrics() == before
-    study.set("svd.exponent", 0.5)
-    assert "SLURM jobid" in study.run(
-        "dvc", "repro", env=ENVIRONMENT | {"QUANTMAP_PROFILE": "slurm"}
-    )
-    assert study.is_current()
+    return study
+
+
+@needs_slurm
+def test_snakemake_on_slurm_gives_the_local_metrics(cluster):
+    before = cluster.metrics()
+    shutil.rmtree(cluster.folder / "data" / "processed")
+    shutil.rmtree(cluster.folder / "reports")
+    assert "SLURM jobid" in cluster.run("snakemake", "--workflow-profile", "profiles/slurm")
+    assert cluster.metrics() == before
+
+
+@needs_slurm
+def test_dvc_on_slurm_retries_a_job_that_ran_out_of_memory(cluster):
+    (cluster.folder / "hungry.py").write_text(HUNGRY)
+    cluster.set("mapping.methods", ["hungry.py"])
+    output = cluster.run("dvc", "repro", env=ENVIRONMENT | {"QUANTMAP_PROFILE": "slurm"})
+    assert "SLURM jobid" in output and output.count("Error in rule model") == 1
+    assert cluster.is_current()
