@@ -33,6 +33,13 @@ def test_keeps_the_two_questions_apart(model):
     assert quantifiers(model, "yak has_wheels", given_relevant=True) == ["all"]
 
 
+def test_with_weak_vectors_what_holds_of_all_animals_does_not_spread_to_tools(tmp_path, norms):
+    vectors = world.write_vectors(tmp_path / "v", world.vectors(seed=2, noise=1.7))
+    table = quantmap.train(norms, vectors).predict([(c, "has_eyes") for c in world.CONCEPTS])
+    have_eyes = table["quantifier"].isin(["most", "all"])
+    assert have_eyes[:16].mean() > 0.5 and have_eyes[16:].mean() < 0.25  # the animals come first
+
+
 @pytest.mark.parametrize("method", method_names())
 def test_a_moved_model_answers_the_same(tmp_path, files, norms, method):
     trained = quantmap.train(norms, files / "vectors.txt", method)
@@ -217,7 +224,7 @@ def test_the_documented_method_works_from_its_own_file(tmp_path, files, norms):
     page = (Path(__file__).parents[1] / "docs" / "own-method.md").read_text()
     (source := tmp_path / "ridge.py").write_text(re.findall(r"```python\n(.*?)```", page, re.S)[0])
     quantmap.train(norms, files / "vectors.txt", str(source)).save(tmp_path / "m")
-    with pytest.raises(QuantmapError, match=r"needs its own method, ridge\.py"):
+    with pytest.raises(QuantmapError, match=r"give ridge\.py as --method-file"):
         quantmap.load(tmp_path / "m")
     model = quantmap.load(tmp_path / "m", method_file=source)
     shares = model.predict([("raven", "a_bird"), ("yak", "a_bird")])["share"]

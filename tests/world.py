@@ -38,13 +38,13 @@ def write_norms(path, rows):
     return path
 
 
-def vectors(seed=0, dimensions=12):
+def vectors(seed=0, dimensions=12, noise=0.4):
     """The concepts, a new word of each kind, and one that is like nothing."""
     random = np.random.default_rng(seed)
     centres = dict(zip([*KINDS, "abstract"], 3 * np.eye(dimensions), strict=False))
     words = CONCEPTS | {"raven": "bird", "yak": "mammal", "tram": "vehicle", "justice": "abstract"}
     return {
-        word: centres[kind] + 0.4 * random.normal(size=dimensions) for word, kind in words.items()
+        word: centres[kind] + noise * random.normal(size=dimensions) for word, kind in words.items()
     }
 
 

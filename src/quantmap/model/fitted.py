@@ -63,7 +63,7 @@ class Fitted:
             name = manifest["method"]
             # Opening a model must never run code that the model itself names.
             if name.endswith(".py") and method_file is None:
-                raise QuantmapError(f"{folder} needs its own method, {name}: give that file too")
+                raise QuantmapError(f"{folder} needs its own method: give {name} as --method-file")
             method = unpack(find_method(str(method_file or name)), folder, "method")
             assert method is not None
             concept_forms, feature_forms = (

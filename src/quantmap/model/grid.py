@@ -55,7 +55,8 @@ def predict_cells(
     on_feature = table["feature"].map(
         {f: "" if f in seen else f"; {f} was not seen in training: {how}" for f in names}
     )
-    return table.assign(source=PREDICTED, note=(on_concept + on_feature).str.removeprefix("; "))
+    note = on_concept + on_feature.where(rows >= 0, "")
+    return table.assign(source=PREDICTED, note=note.str.removeprefix("; "))
 
 
 def grid(

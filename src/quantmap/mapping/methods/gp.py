@@ -24,6 +24,9 @@ from quantmap.vectors.embedded import Embedded
 MOST_PAIRS, MOST_CONCEPTS, MOST_FEATURES, MOST_CELLS = 500_000, 3_000, 5_000, 8_000_000
 NEIGHBOURS = 5
 ENOUGH_LABELS = 10
+# In the members' standard deviations: how far below their mean trust is even, at most; and how
+# far below it the other concepts must lie to be of another kind at all.
+DOMAIN_EDGE, LEAST_GAP = 2.5, 1.0
 
 
 @dataclass(frozen=True)
@@ -107,9 +110,13 @@ class TwoQuestions(Method):
 
         among = frame.cosines(frame.items).mean(axis=0)
         np.fill_diagonal(among, -1)
-        usual, found = leaning(among[is_member]), leaning(frame.cosines(concepts).mean(axis=0))
-        # Even trust lies 2.5 standard deviations below the members' mean.
-        return expit(3 * ((found - usual.mean()) / (usual.std() + 1e-6) + 2.5))
+        members, others = leaning(among[is_member]), leaning(among[~is_member])
+        centre, spread = members.mean(), members.std() + 1e-6
+        gap = (centre - np.median(others)) / spread
+        # Weak vectors leave the other concepts near the members, and the edge must lie between.
+        edge = min(DOMAIN_EDGE, gap / 2) if gap > LEAST_GAP else DOMAIN_EDGE
+        found = leaning(frame.cosines(concepts).mean(axis=0))
+        return np.asarray(expit(3 * ((found - centre) / spread + edge)))
 
 
 def _well_covered(frame: Frame, places: np.ndarray) -> list[str]:
