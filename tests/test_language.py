@@ -33,6 +33,7 @@ READER = Reader.of(
         ("willow", "branches_droop_down", "Most willows have branches that droop down"),
         ("sheep", "a_baby_is_a_lamb", "All sheep are called lambs when young"),
         ("car", "different_colours", "All cars come in different colours"),
+        ("aircraft", "flies", "All aircraft fly"),
         ("emu", "cannot_fly", "All emus cannot fly"),
     ],
 )

@@ -76,11 +76,13 @@ def test_a_repeated_word_is_reported(cli, tmp_path):
         (b"1 2\nowl 1 2\nant 3 4\n", "promises 1 words, but 2"),
         (b"2 2\nowl 1 nan\nant 3 4\n", "'owl' has a value that is not a number"),
         (b"2 2\nowl " + bytes(8) + b"ant " + bytes(5), "word 2: .*truncated"),
+        (b"2 2\rowl 1 2\rant 3 4\r", "line 1: several words' vectors on one line"),
+        (b"owl 1 2\nant 3 4 bee 5 6\n", "line 2: several words' vectors"),
         (b"", "expected a word and its numbers"),
         (gzip.compress(b"owl 1 2\n" * 99)[:-6], "truncated"),
         (b"owl " + b"1 " * 600_000, "over 1 MB"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_damaged_files(tmp_path, content, message):
     (tmp_path / "v").write_bytes(content)

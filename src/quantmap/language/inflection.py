@@ -40,7 +40,11 @@ def noun_forms(phrase: str) -> Forms:
     if head.lower() not in singulars or is_paired:
         one, many = (head if head in singulars else singulars[0]), head  # given in the plural
         one = head if head in ("pants", "tights", "shorts") else one
-    elif head in _MASS or head.endswith("fish") or not head.isalpha():
+    elif (
+        head in _MASS
+        or head.endswith(("fish", "aircraft", "spacecraft", "hovercraft"))
+        or not head.isalpha()
+    ):
         one = many = head
     else:
         one, many = head, _PLURALS.get(head) or english.inflect(head, "NNS")

@@ -141,6 +141,10 @@ def _text_rows(path: Path, lines: Iterator[tuple[int, bytes]], dimensions: int) 
             raise QuantmapError(
                 f"{path}, line {number}: {_width(line)} numbers where {dimensions} are expected"
             )
+        if len(word) > dimensions and sum(map(_is_number, word[1:])) >= dimensions:
+            raise QuantmapError(
+                f"{path}, line {number}: several words' vectors on one line. End each with a line feed"
+            )
         yield _Row(f"line {number}", b" ".join(word).decode(errors="replace"), fields[len(word) :])
 
 
