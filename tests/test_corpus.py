@@ -100,6 +100,8 @@ def test_every_format_gives_the_same_words(read, format):
 def test_block_edges_cut_no_sentence(read, monkeypatch, format, size):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", size)
     assert read(SAMPLES[format] * 200, format) == EXPECTED * 200
+    wide = gzip.compress((SAMPLES[format] * 200).encode("utf-16"))
+    assert read(wide, format, "wide.gz", "utf-16") == EXPECTED * 200
 
 
 @pytest.mark.parametrize("actual", [name for name in SAMPLES if name != "text"])

@@ -24,7 +24,7 @@ _EMPTY_STREAMS = re.compile(rb"(?:BZh\d\x17rE8P\x90\0{4})*")
 
 @contextmanager
 def open_bytes(path: Path, cores: int = 1) -> Iterator[IO[bytes]]:
-    """The decompressed bytes of `path`. A damaged archive becomes an error that says where."""
+    """The decompressed bytes of `path`, to be read to their end. Damage is an error that says where."""
     if not path.is_file():
         raise QuantmapError(f"{path}: no such file")
     with path.open("rb") as packed:
@@ -38,11 +38,10 @@ def open_bytes(path: Path, cores: int = 1) -> Iterator[IO[bytes]]:
         with opened as stream:
             try:
                 yield stream
-                if stream.read(1):  # the caller wanted only a part
-                    return
                 if parallel:
                     _check_blocks(packed, sorted(stream.block_offsets()))
-                elif packed.read(1):  # bz2 and lzma stop in silence at a stream with a bad header
+                # Python's bz2 and lzma stop in silence at a later stream with a bad header.
+                if stream.read(1) or (not parallel and packed.read(1)):
                     raise EOFError("what follows is not in the same format")
             except damage as error:
                 raise QuantmapError(
@@ -64,10 +63,12 @@ def _check_blocks(packed: IO[bytes], offsets: list[int]) -> None:
         if between and _skips_text(packed, end, offset // 8 - 4):
             raise EOFError(f"the stream at byte {end:,} of the archive has a bad header")
         packed.seek(offset // 8)
-        bits = int.from_bytes(packed.read(11).ljust(11)) >> 8 - offset % 8
-        between, checksum = bits >> 32 & 2**48 - 1 == _STREAM_END, bits & 0xFFFFFFFF
+        # A block, or a stream's end, opens with 48 bits of mark and 32 of checksum.
+        bits = int.from_bytes(packed.read(11).ljust(11)) >> (8 - offset % 8)
+        mark, checksum = divmod(bits % 2**80, 2**32)
+        between = mark == _STREAM_END
         if not between:
-            combined = (combined << 1 & 0xFFFFFFFF | combined >> 31) ^ checksum
+            combined = ((combined << 1) % 2**32 | combined >> 31) ^ checksum
         elif checksum != combined:
             raise EOFError(f"a block is missing before byte {offset // 8:,} of the archive")
         else:

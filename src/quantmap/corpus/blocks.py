@@ -133,4 +133,4 @@ def _count_lines(data: np.ndarray, size: int) -> int:
     lines = 0
     for position in range(0, size, WIDTH):
         lines += ones(matches(data, position, NEWLINE))
-    return lines - -size % WIDTH
+    return lines - (-size % WIDTH)  # the padding that the last step took in

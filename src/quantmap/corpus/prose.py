@@ -35,7 +35,7 @@ def parse_prose(texts: Iterable[str], proper_nouns: bool) -> Parsed:
     lines = [_encode("\n".join(_split(paragraph))) for paragraph in paragraphs if paragraph]
     data = np.frombuffer(b"\n".join([*lines, b"\n" * PADDING]), np.uint8)
     spans = Spans.with_room(len(data))
-    tokens = intern(data, spans, _tokenise(data, *spans))
+    tokens = intern(data, spans, _tokenise(data, len(data) - PADDING, *spans))
     if not len(tokens):
         return Parsed(tokens, 0)
 
@@ -109,14 +109,16 @@ def _mark_width(byte: int, following: int) -> int:
 
 
 @njit(nogil=True, cache=True)
-def _tokenise(data: np.ndarray, starts: np.ndarray, stops: np.ndarray, letters: np.ndarray) -> int:
+def _tokenise(
+    data: np.ndarray, size: int, starts: np.ndarray, stops: np.ndarray, letters: np.ndarray
+) -> int:
     """Find the spans of words and pauses, and an empty one after each sentence. Returns how many.
 
-    `data` is UTF-8, with a newline after each sentence, then padding.
+    `data` is UTF-8, with a newline after each sentence, and padded past `size`.
     """
     tokens = position = 0
     in_sentence = False
-    while position < len(data) - PADDING:
+    while position < size:
         start, byte = position, data[unsigned(position)]
         width = _mark_width(byte, data[unsigned(position + 1)])
         if width == 0:

@@ -124,6 +124,5 @@ def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tal
     write_part(path, words, ids)
     frequencies = np.bincount(ids, minlength=len(words))
     counted = (frequencies > 0) & np.asarray(pc.not_equal(words, END))
-    return sum(tallies, Tally()), pa.table({"word": words, "frequency": frequencies}).filter(
-        counted
-    )
+    table = pa.table({"word": words, "frequency": frequencies}).filter(counted)
+    return sum(tallies, Tally()), table

@@ -108,7 +108,8 @@ def _read(
         places, start = places[len(words) :], start + len(text)
     ends[0] = 0
     batch = Batch(scratch(size, np.uint16), scratch(size + AHEAD, np.int64), ends.cumsum())
-    _sort_spans(ids, row_of, reach, shape[1], *batch)
+    # An argument, since numba's cache would not notice a changed constant of another module.
+    _sort_spans(ids, row_of, reach, LONGEST_SENTENCE, shape[1], *batch)
     return batch
 
 
@@ -127,13 +128,14 @@ def _sort_spans(
     ids: np.ndarray,
     row_of: np.ndarray,
     reach: int,
+    longest: int,
     contexts: int,
     columns: np.ndarray,
     spans: np.ndarray,
     ends: np.ndarray,
 ) -> None:
     """Fill a Batch, whose `ends` begin as the places where each row's spans start."""
-    before = np.empty(LONGEST_SENTENCE + 1, np.int64)  # contexts before each word of a sentence
+    before = np.empty(longest + 1, np.int64)  # contexts before each word of a sentence
     start = size = 0
     for stop in range(len(ids)):
         before[unsigned(stop - start)] = size
