@@ -47,6 +47,9 @@ def test_the_readme_from_make_run_to_its_answer(folder):
             found = folder.metrics("starter")["general"][space][method]
             assert found["spearman"] == pytest.approx(scores["spearman"], abs=0.05)
 
+    (example,) = blocks(ROOT / "docs" / "commands.md", "python")
+    assert "trucks have an engine" in folder.run("python", "-c", example)
+
     (session,) = blocks(PAGES[0], "console")
     command, *shown = session.splitlines()
     arguments = shlex.split(command.removeprefix("$ "))
@@ -60,7 +63,7 @@ def test_the_readme_from_make_run_to_its_answer(folder):
         )
 
 
-def test_the_readmes_command_for_the_papers_data_plans_a_run(folder, mirror, monkeypatch):
+def test_the_readmes_command_for_the_papers_data_plans_a_run(folder, mirror):
     (command,) = commands("snakemake")
     folder.set("studies.paper.encoder", None)  # a download, which has its own test
     assert re.search(
