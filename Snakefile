@@ -15,12 +15,16 @@ from quantmap.study.scaffold import RULES
 include: str(RULES / "study.smk")
 
 
+localrules:
+    all,
+    tidy,
+
+
 rule all:
     input:
         EVERYTHING,
     log:
         DELIVERY_LOG,
-    localrule: True
     conda:
         ENVIRONMENT
     params:

@@ -13,6 +13,7 @@ from study import CORPUS, ENVIRONMENT, Study
 
 import quantmap
 
+FOLDER = 'Al\'s "best" $tudy'
 SCORING = {"evaluate", "model", "report"}
 FROM_SPACE = {"count_space", "embed"} | SCORING
 FROM_COUNTS = {"count", "svd"} | FROM_SPACE
@@ -30,7 +31,7 @@ def finished(tmp_path_factory):
 
 @pytest.fixture
 def study(finished, tmp_path):
-    return Study(shutil.copytree(finished.folder, tmp_path / "my study's folder"))
+    return Study(shutil.copytree(finished.folder, tmp_path / FOLDER))
 
 
 def test_nothing_is_redone_by_either_tool(study):
@@ -206,15 +207,23 @@ class Hungry(plsr.PLSR):
 """
 
 
-@pytest.fixture
-def cluster(study):
+def on_cluster(study, name):
     with (study.folder / "profiles/slurm/config.yaml").open("a") as profile:
         profile.write("slurm-status-command: squeue\nslurm-init-seconds-before-status-checks: 3\n")
-    return study
+    return Study(study.folder.rename(study.folder.with_name(name)))
 
 
 @needs_slurm
-def test_snakemake_on_slurm_gives_the_local_metrics(cluster):
+def test_a_path_that_cannot_reach_slurm_is_refused(study):
+    output = on_cluster(study, f"{FOLDER} 2").run(
+        "snakemake", "--workflow-profile", "profiles/slurm", fails=True
+    )
+    assert "Rename the folder" in output and "SLURM jobid" not in output
+
+
+@needs_slurm
+def test_snakemake_on_slurm_gives_the_local_metrics(study):
+    cluster = on_cluster(study, 'my "best" $tudy')
     before = cluster.metrics()
     shutil.rmtree(cluster.folder / "data" / "processed")
     shutil.rmtree(cluster.folder / "reports")
@@ -223,9 +232,10 @@ def test_snakemake_on_slurm_gives_the_local_metrics(cluster):
 
 
 @needs_slurm
-def test_dvc_on_slurm_retries_a_job_that_ran_out_of_memory(cluster):
+def test_dvc_on_slurm_retries_a_job_that_ran_out_of_memory(study):
+    cluster = on_cluster(study, "Al's study")
     (cluster.folder / "hungry.py").write_text(HUNGRY)
     cluster.set("mapping.methods", ["hungry.py"])
     output = cluster.run("dvc", "repro", env=ENVIRONMENT | {"QUANTMAP_PROFILE": "slurm"})
     assert "SLURM jobid" in output and output.count("Error in rule model") == 1
-    assert cluster.is_current()
+    assert "localrule tidy" in output and cluster.is_current()

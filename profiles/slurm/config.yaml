@@ -3,6 +3,7 @@ executor: slurm
 jobs: 50
 retries: 1 # with twice the memory and time
 latency-wait: 60
+slurm-pass-command-as-script: true # or a shell would expand any $ in the folder's path
 # Each rule asks for its own threads, memory and time. Add your site's settings here.
 # slurm-status-command: squeue # on a cluster with no accounting database
 # default-resources:

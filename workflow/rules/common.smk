@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from quantmap import QuantmapError
+from quantmap.study.checks import check_cluster_folder
 from quantmap.study.plan import plan_study
 from quantmap.study.publishing import claim, recover
 from quantmap.study.scaffold import RULES
@@ -59,6 +60,8 @@ def runtime(wildcards, attempt):
 
 onstart:
     global LOCK
+    if workflow.non_local_exec:
+        checked(check_cluster_folder, Path.cwd())
     LOCK = checked(claim, PLAN.root)
     for remark in PLAN.remarks:
         print(f"Note: {remark}", file=sys.stderr)

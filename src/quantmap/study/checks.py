@@ -1,4 +1,4 @@
-"""Checks of the settings against the norms, made before any job runs."""
+"""Checks that the settings alone do not allow, made before any job runs."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -36,3 +36,13 @@ def check_methods(methods: list[str], norms: Norms) -> None:
     own = {Path(method).stem for method in methods if method.endswith(".py")}
     if len(set(names)) < len(names) or own & set(method_names()):
         raise QuantmapError("mapping.methods: two methods have the same name; rename one")
+
+
+def check_cluster_folder(folder: Path) -> None:
+    """Snakemake hands the folder's path to a cluster's shell in Python's quoting, not the shell's."""
+    path = str(folder)
+    if "\\" in path or ("'" in path and set(path) & set('"$`')):
+        raise QuantmapError(
+            f"{folder}: Snakemake cannot send a cluster a path with a backslash, or with an "
+            "apostrophe as well as a double quote, $ or `. Rename the folder"
+        )
