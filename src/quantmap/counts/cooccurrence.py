@@ -76,6 +76,7 @@ def count_pairs(
             for groups in _rounds(parts, min(cores, MOST_BATCHES)):
                 batches = parallel(delayed(_read)(g, known, row_of, reach, shape) for g in groups)
                 parallel(delayed(_add)(batches, n, cores, own, cells) for n in range(cores))
+                del batches  # before the next are read
             parallel(
                 delayed(_save_rows)(
                     draft.path / f"rows-{first + row:09}.npz",
