@@ -4,4 +4,4 @@ channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip
-  - pip: ["../.."] # the checkout, as seen from .snakemake/conda/
+  - pip: ["--constraint ../../constraints.txt", "../.."] # the checkout, seen from .snakemake/conda/
