@@ -6,7 +6,7 @@ from quantmap import storage
 from quantmap.evaluation.simulation import simulate
 from quantmap.evaluation.splits import Trial
 from quantmap.mapping.method import find_method
-from quantmap.study.setup import Setup
+from quantmap.study.trials import Setup
 
 
 def run(out: Path, setup: Setup, method: str, experiment: str, number: int) -> None:

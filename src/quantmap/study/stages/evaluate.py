@@ -10,7 +10,7 @@ from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.splits import Trial
 from quantmap.mapping.method import find_method
 from quantmap.norms.experiments import Experiments
-from quantmap.study.setup import Setup, find_animals
+from quantmap.study.trials import Setup, find_animals
 
 
 def run(

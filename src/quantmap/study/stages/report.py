@@ -12,7 +12,7 @@ from quantmap.lookup import Match
 from quantmap.norms.experiments import Experiments
 from quantmap.report.context import About, Report
 from quantmap.report.writing import write_report
-from quantmap.study.setup import find_animals
+from quantmap.study.trials import find_animals
 
 
 def run(
