@@ -103,6 +103,15 @@ def test_further_vectors_extend_a_capped_vocabulary(tmp_path, files, norms):
         quantmap.load(tmp_path / "m", vectors=[alien]).describe("raven")
 
 
+def test_a_model_keeps_its_own_copy_of_gensims_vectors(norms):
+    table, theirs = world.vectors(), KeyedVectors(12)
+    theirs.add_vectors(list(table), list(table.values()))
+    trained = quantmap.train(norms, theirs, "plsr")
+    before = trained.predict([("raven", "has_wings")])
+    theirs.vectors *= -1
+    pd.testing.assert_frame_equal(trained.predict([("raven", "has_wings")]), before)
+
+
 def test_describe(model):
     statements = model.describe("Ravens")
     assert "ravens are birds" in " ".join(found.text for found in statements[:5])

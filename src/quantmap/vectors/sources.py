@@ -33,7 +33,9 @@ def open_source(given: Any, first: int, wanted: Collection[str]) -> Source:
             return read_vectors(Path(given), first, wanted)
         given = _open_folder(Path(given))
     rows = [i for i, word in enumerate(given.words) if i < first or normalise(word) in wanted]
-    space: Space = given if len(rows) == len(given.words) else given.take(rows)
+    # A stored space is read-only, and needs no copy. A caller may go on to change their own array.
+    is_shared = isinstance(given.vectors, np.memmap) and not given.vectors.flags.writeable
+    space: Space = given if is_shared and len(rows) == len(given.words) else given.take(rows)
     if not (finite := np.isfinite(space.vectors).all(axis=1)).all():
         raise QuantmapError(f"{space.words[finite.argmin()]!r} has a value that is not a number")
     return space
