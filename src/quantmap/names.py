@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 _SENSE_TAG = re.compile(r"_?\(([^()]*)\)$")
 
@@ -16,12 +15,6 @@ def split_sense(concept: str) -> tuple[str, str]:
     """`bat_(animal)` as (`bat`, `animal`). The sense is empty if there is no tag."""
     match = _SENSE_TAG.search(concept)
     return (concept[: match.start()], match[1]) if match and match.start() else (concept, "")
-
-
-def places(names: Iterable[str], known: Iterable[str]) -> list[int]:
-    """Where each of `names` stands among `known`, or -1."""
-    index = {name: place for place, name in enumerate(known)}
-    return [index.get(name, -1) for name in names]
 
 
 def as_phrase(name: str) -> str:

@@ -46,9 +46,8 @@ _PROPER = {"NP": "n", "NE": "n", "PROP": "n"}
 
 def parse_vertical(block: Block, proper_nouns: bool) -> Parsed:
     data = np.frombuffer(block.padded, np.uint8)
-    spans = Spans.with_room(
-        len(data) // 2
-    )  # a token, which gives at most two, takes 4 bytes or more
+    # A token takes 4 bytes or more, and gives at most a word and a sentence's end.
+    spans = Spans.with_room(len(data) // 2)
     columns, tags = COLUMNS[block.file.format], _tag_table(proper_nouns)
     words, tokens, skipped, first = _scan(data, len(data) - PADDING, columns, tags, *spans)
     place = block.place(first) if skipped else ""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from quantmap.names import places
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.space import unit_rows
 
@@ -37,7 +37,7 @@ class Frame:
 
     def places(self, items: Embedded) -> np.ndarray:
         """Each item's place among the training items, or -1."""
-        return np.array(places(items.names, self.items.names), int)
+        return np.asarray(pd.Index(self.items.names).get_indexer(items.names))
 
     def cosines(self, items: Embedded) -> np.ndarray:
         """(spaces, items, training items). With no space, one layer of zeros."""

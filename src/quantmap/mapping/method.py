@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import ClassVar, Literal, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import PositiveInt
 
 from quantmap.errors import QuantmapError
-from quantmap.names import places
 from quantmap.norms.norms import Norms
 from quantmap.settings import Settings
 from quantmap.vectors.embedded import Embedded
@@ -132,4 +132,4 @@ def pick_columns(
 ) -> np.ndarray:
     """The columns of `values` for `features`, with `otherwise` for those not among `known`."""
     padded = np.column_stack([values, np.full(len(values), otherwise)])
-    return padded[:, places(features.names, known)]
+    return padded[:, pd.Index(known).get_indexer(features.names)]

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import PositiveInt
 
+from quantmap.corpus.parts import list_parts, read_part
 from quantmap.errors import QuantmapError
 from quantmap.settings import Settings
 from quantmap.vectors.space import Space
@@ -25,8 +26,6 @@ class _Sentences:
     scans: Sequence[Path]
 
     def __iter__(self) -> Iterator[list[str]]:
-        from quantmap.corpus.parts import list_parts, read_part
-
         for part in (part for scan in self.scans for part in list_parts(scan)):
             words, ids = read_part(part)
             yield from map(
