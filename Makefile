@@ -2,7 +2,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test lint test-slurm test-install
+.PHONY: run test test-quick lint test-slurm test-install
 
 run: .venv/installed
 	.venv/bin/snakemake
@@ -10,9 +10,13 @@ run: .venv/installed
 test: .venv/installed
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
+# Leaves out whole studies, the published data and the encoder.
+test-quick: .venv/installed
+	QUANTMAP_MIRROR= .venv/bin/pytest --numprocesses auto --maxprocesses 4 -m 'not slow'
+
 lint: .venv/installed
-	.venv/bin/ruff check src tests benchmarks workflow
-	.venv/bin/ruff format --check src tests benchmarks workflow
+	.venv/bin/ruff check src tests benchmarks workflow labelling
+	.venv/bin/ruff format --check src tests benchmarks workflow labelling
 	.venv/bin/mypy
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client and munge.

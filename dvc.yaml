@@ -5,7 +5,8 @@ stages:
     foreach: ["${study}"]
     do:
       # QUANTMAP_PROFILE=slurm runs on a cluster; QUANTMAP_CORES limits a local run.
-      cmd: snakemake tidy --workflow-profile "profiles/\${QUANTMAP_PROFILE:-default}" \${QUANTMAP_CORES:+--cores=$QUANTMAP_CORES}
+      # DVC hands this to the login shell, which may be tcsh or fish.
+      cmd: sh -c 'exec snakemake tidy --workflow-profile "profiles/\${QUANTMAP_PROFILE:-default}" \${QUANTMAP_CORES:+--cores=$QUANTMAP_CORES}'
       # DVC cannot see an installed package or a corpus elsewhere on disk. Snakemake can, and does
       # nothing if nothing changed. The inputs' checksums are in the report's settings.json.
       always_changed: true
@@ -13,6 +14,11 @@ stages:
         - params.yaml:
       outs:
         - data/processed/${item}:
+            persist: true
+        # At paths that never change, for `dvc get` and `dvc import`.
+        - reports/${item}/model:
+            persist: true
+        - reports/${item}/spaces:
             persist: true
       metrics:
         - reports/${item}/metrics.json:

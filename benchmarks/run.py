@@ -29,7 +29,7 @@ from quantmap.mapping.pls import fit_pls
 from quantmap.vectors.ppmi import Weighting, ppmi
 from quantmap.vectors.svd import truncated_svd
 
-PEER = [sys.executable, Path(__file__).with_name("peer.py")]
+SKLEARN_COUNT = [sys.executable, Path(__file__).with_name("peer.py")]
 COUNT = [Path(sys.executable).with_name("quantmap"), "count"]
 CLASSES = {tag: letter for letter, tag in corpus.TAGS.items()}
 ROUNDS = 3
@@ -97,7 +97,7 @@ def counting(scratch: Path) -> None:
         partial(count, "10M.vert", "ukwac"),
         partial(count, "100M.vert", "ukwac"),
         partial(count, "100M.vert", "ukwac", 2),
-        partial(process, [*PEER, "content", scratch / "content.txt"]),
+        partial(process, [*SKLEARN_COUNT, "content", scratch / "content.txt"]),
     )
     show(
         "count, 100M tokens; scikit-learn",
@@ -117,7 +117,7 @@ def counting(scratch: Path) -> None:
     show("10M tokens; 100M", tenth[0], one[0], "at most 11×, memory flat", memory)
     raw, peer = in_turn(
         partial(count, "wiki.txt", "wikiextractor"),
-        partial(process, [*PEER, "raw", scratch / "wiki.txt"]),
+        partial(process, [*SKLEARN_COUNT, "raw", scratch / "wiki.txt"]),
     )
     show("raw text; scikit-learn", raw[0], peer[0], "2×")
 

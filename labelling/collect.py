@@ -101,7 +101,9 @@ def write(concepts: dict[str, Concept], changed: int, out: Path) -> None:
 def show_by_feature(concepts: dict[str, Concept], features: list[str]) -> None:
     print("CONCEPTS:", *concepts)
     for feature in features:
-        names = {q: [n for n, c in concepts.items() if c.shared.get(feature) == q] for q in QUANTIFIERS}
+        names = {
+            q: [n for n, c in concepts.items() if c.shared.get(feature) == q] for q in QUANTIFIERS
+        }
         print(feature, *(f"| {q}: {' '.join(found)}" for q, found in names.items() if found))
 
 

@@ -1,20 +1,24 @@
 """A tiny study in a folder of its own, run with the real Snakemake, DVC and git."""
 
 import json
+import logging
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
 import tempfile
 from contextlib import chdir
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import world
 from ruamel.yaml import YAML
+from snakemake.api import SnakemakeApi
+from snakemake.settings.types import ConfigSettings, ResourceSettings
 
-from quantmap.study.jobs import run_job
-from quantmap.study.plan import plan_study
 from quantmap.study.scaffold import make_study_folder
 
 CORPUS = 'data/raw/Al\'s "big" corpus'
@@ -91,13 +95,42 @@ class Study:
     def is_current(self, **overrides):
         """Whether the published scores equal those of running every job afresh, one by one."""
         with tempfile.TemporaryDirectory() as scratch:
-            skipped = shutil.ignore_patterns("processed", "reports", "logs", "src", ".*")
+            skipped = shutil.ignore_patterns("processed", "reports", "logs", "src", "rules", ".*")
             with chdir(shutil.copytree(self.folder, Path(scratch) / "s", ignore=skipped)):
-                plan = plan_study(Path("params.yaml"), overrides)
-                for job in plan.jobs.values():
-                    run_job(job.order, cores=1)
-                published = self.folder / "reports" / plan.study
+                workflow = read_workflow(**overrides)
+                report, published = run_in_process(workflow), self.folder / workflow.REPORTS
                 return all(
-                    (plan.report.folder / name).read_text() == (published / name).read_text()
+                    (report / name).read_text() == (published / name).read_text()
                     for name in ("metrics.json", "tables/scores.tsv")
                 )
+
+
+def read_workflow(**config):
+    """What the Snakefile of the current folder defines."""
+    with SnakemakeApi() as api:
+        settings = ResourceSettings(cores=1), ConfigSettings(config=config)
+        return SimpleNamespace(**api.workflow(*settings)._workflow.globals)
+
+
+def run_script(job):
+    """A rule's script, without the seconds that a process of its own takes to start."""
+    provenance = {"provenance": {"stamps": job.stamps, "checksums": job.checksums}}
+    snakemake = SimpleNamespace(
+        rule=job.rule.name,
+        input=job.input,
+        output=job.outputs,
+        params=job.params | provenance,
+        wildcards=SimpleNamespace(**job.wildcards),
+        log=[os.devnull],
+        threads=1,
+    )
+    logger = logging.getLogger("quantmap")
+    with mock.patch.multiple(logger, handlers=[], propagate=logger.propagate):
+        runpy.run_path(str(Path(str(job.rule.basedir), job.rule.script)), {"snakemake": snakemake})
+
+
+def run_in_process(workflow):
+    """Runs every job, and returns the report's folder."""
+    for job in workflow.KEYS.jobs.values():
+        run_script(job)
+    return Path(workflow.PLAN.delivery()["report"]).resolve()

@@ -10,7 +10,8 @@ from itertools import accumulate
 import pytest
 from backports import zstd
 
-from quantmap import QuantmapError, compression
+from quantmap import QuantmapError
+from quantmap.files import compression
 
 CHECKED_ZSTD = {zstd.CompressionParameter.checksum_flag: 1}
 PACKERS = {
@@ -24,28 +25,24 @@ PIECES = [TEXT[:230_000], b"", TEXT[230_000:300_000], TEXT[300_000:]]
 
 
 @pytest.fixture
-def read(tmp_path, monkeypatch):
-    monkeypatch.setattr(compression, "PARALLEL_BYTES", 0)
-
-    def unpack(packed, suffix, cores):
+def read(tmp_path):
+    def unpack(packed, suffix):
         (path := tmp_path / f"text.{suffix}").write_bytes(packed)
-        with compression.open_bytes(path, cores) as stream:
+        with compression.open_bytes(path) as stream:
             return stream.read()
 
     return unpack
 
 
-@pytest.mark.parametrize(("suffix", "cores"), [*((suffix, 1) for suffix in PACKERS), ("bz2", 2)])
-def test_damage_near_a_streams_edge_loses_no_text_in_silence(read, suffix, cores):
+@pytest.mark.parametrize("suffix", PACKERS)
+def test_damage_near_a_streams_edge_loses_no_text_in_silence(read, suffix):
     streams = [PACKERS[suffix](piece) for piece in PIECES]
     packed, errors = b"".join(streams), 0
-    assert read(packed, suffix, cores) == TEXT
+    assert read(packed, suffix) == TEXT
     for edge in accumulate(map(len, streams[:-1])):
         for at in range(edge - 9, edge + 12, 3):
             try:
-                found = read(
-                    packed[:at] + bytes([packed[at] ^ 16]) + packed[at + 1 :], suffix, cores
-                )
+                found = read(packed[:at] + bytes([packed[at] ^ 16]) + packed[at + 1 :], suffix)
             except QuantmapError:
                 errors += 1
             else:
@@ -53,7 +50,7 @@ def test_damage_near_a_streams_edge_loses_no_text_in_silence(read, suffix, cores
     assert errors >= 12
 
 
-def test_the_parallel_bzip2_reader_passes_over_no_block(read):
+def test_no_damaged_bzip2_block_is_passed_over(read):
     packed = PACKERS["bz2"](TEXT)
     bits, mark = f"{int.from_bytes(packed):0{8 * len(packed)}b}", f"{0x314159265359:048b}"
     marks = [found.start() // 8 for found in re.finditer(mark, bits)]
@@ -61,4 +58,4 @@ def test_the_parallel_bzip2_reader_passes_over_no_block(read):
     for at in marks:
         for damaged in (packed[: at + 2] + b"xx" + packed[at + 4 :], packed[:at]):
             with pytest.raises(QuantmapError, match="truncated or damaged"):
-                read(damaged, "bz2", 2)
+                read(damaged, "bz2")

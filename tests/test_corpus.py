@@ -224,6 +224,7 @@ def test_real_samples(read, beside_mirror, name, format, word):
     assert read.tally.skipped_lines == 0
 
 
+@pytest.mark.slow
 def test_fuzzing_with_bounds_checks(tmp_path):
     environment = os.environ | {
         "NUMBA_BOUNDSCHECK": "1",

@@ -79,6 +79,7 @@ def test_sharding_cores_compression_and_passes_change_nothing(tmp_path, monkeypa
         assert count(tmp_path / name, tmp_path / "out", cores) == expected
 
 
+@pytest.mark.slow
 def test_two_shards_of_two_billion_pairs_pass_32_bits(tmp_path):
     sentence, scans = ["a-n"] * 1000, [tmp_path / "first", tmp_path / "second"]
     (tmp_path / "c").write_text(world.ukwac([sentence]) * 2200)

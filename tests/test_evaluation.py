@@ -9,22 +9,23 @@ import pytest
 import world
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import spearmanr
+from scipy.optimize import approx_fprime
+from scipy.stats import multivariate_normal, spearmanr
 
 from quantmap.evaluation import measures
 from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.intervals import weighted_spearman
 from quantmap.evaluation.simulation import labels_saved, simulate
 from quantmap.evaluation.splits import Trial, divide, scaled_size
-from quantmap.mapping.frame import rbf
-from quantmap.mapping.gp.process import SHARPNESS, mix
+from quantmap.mapping.gp.process import GAMMA, KernelWeights, feature_kernels
 from quantmap.mapping.gp.similarity import affinities, wording_kernels
-from quantmap.mapping.gp.solver import fit_process
+from quantmap.mapping.gp.solver import _Block, fit_process
+from quantmap.mapping.kernels import rbf
 from quantmap.mapping.method import Training, find_method, method_names
 from quantmap.quantifiers import scoring
+from quantmap.quantifiers.scale import PROBABILITIES
 from quantmap.quantifiers.thresholds import apply_thresholds, fit_thresholds
 from quantmap.report.paper import TABLE_8
-from quantmap.scale import PROBABILITIES
 from quantmap.vectors.embedded import Embedded
 
 TEST = ["bus", "cat", "owl", "saw"]
@@ -96,16 +97,24 @@ def test_splits_are_seeded_sized_and_shared():
 
 @pytest.mark.parametrize("method", method_names())
 def test_no_method_is_swayed_by_test_labels(everything, method):
+    """Nor by which features the test concepts have, nor by one another's vectors."""
     pairs = everything.norms.pairs.copy()
     is_test = pairs["concept"].isin(TEST)
-    pairs.loc[is_test, ["share", "quantifier"]] = pairs.loc[
-        is_test, ["share", "quantifier"]
-    ].to_numpy()[::-1]
-    altered = replace(everything, norms=replace(everything.norms, pairs=pairs))
-    first, second = (
-        hold_out(find_method(method), t, TRAIN, TEST, None)["pairs"] for t in (everything, altered)
+    pairs.loc[is_test, "quantifier"] = (pairs["quantifier"] + 2) % 5
+    pairs["share"] = everything.norms.weights.array()[pairs["quantifier"]]
+    pairs = pairs[(pairs["concept"] != "saw") | (pairs["feature"] != "a_tool")]
+    vectors = everything.concepts.vectors["v"].copy()
+    vectors[everything.concepts.names.index("saw")] *= -9
+    altered = replace(
+        everything,
+        norms=replace(everything.norms, pairs=pairs.reset_index(drop=True)),
+        concepts=Embedded(everything.concepts.names, {"v": vectors}),
     )
-    assert not first["gold"].equals(second["gold"])
+    first, second = (
+        hold_out(find_method(method), t, TRAIN, TEST, None)["pairs"].query("concept != 'saw'")
+        for t in (everything, altered)
+    )
+    assert (first["gold"] != second["gold"]).all()
     columns = ["predicted", "quantifier", *PROBABILITIES]
     pd.testing.assert_frame_equal(first[columns], second[columns])
 
@@ -130,16 +139,45 @@ def test_conjugate_gradients_equal_an_exact_solve(everything):
     target = (norms.shares - norms.shares.mean()) / norms.shares.std()
     process, _ = fit_process(everything, target[:, None])
     rows, columns, weights = process.rows, process.columns, process.weights
-    general, specific = mix(weights, wording_kernels(process.features, everything.features))
-    near = weights.spaces[0] * rbf(process.concepts.cosines(everything.concepts)[0], SHARPNESS)
+    main_effect, interaction = feature_kernels(
+        weights, wording_kernels(process.features, everything.features)
+    )
+    near = weights.spaces[0] * rbf(process.concepts.cosines(everything.concepts)[0], GAMMA)
     match = affinities(
         process.concepts, everything.concepts, process.features, everything.features
     )[0, rows, columns]
-    kernel = general[columns][:, columns] + specific[columns][:, columns] * near[rows][:, rows]
+    kernel = (
+        main_effect[columns][:, columns] + interaction[columns][:, columns] * near[rows][:, rows]
+    )
     kernel += weights.affinity[0] * np.outer(match, match)
     exact = kernel @ np.linalg.solve(kernel + weights.noise * np.eye(len(norms)), target)
     found = process.predict(everything.concepts, everything.features)[rows, columns, 0]
     np.testing.assert_allclose(found, exact, atol=0.03)
+
+
+@given(st.integers(0, 999))
+def test_the_likelihoods_gradient_equals_finite_differences(seed):
+    random = np.random.default_rng(seed)
+    factors = random.normal(size=(5, 12, 4)) / 2
+    kernels = factors @ factors.transpose(0, 2, 1)
+    block = _Block(kernels[:3], kernels[3:], random.normal(size=(12, 2)), random.normal(size=12))
+
+    def weights(flat):
+        return KernelWeights(*np.split(flat[:-1], [3, 6, 8]), flat[-1])
+
+    def exact_loss(flat):
+        w = weights(flat)
+        matrix = np.tensordot(w.main_effect, kernels[:3], 1) + w.noise * np.eye(12)
+        matrix += np.tensordot(w.interaction, kernels[:3], 1) * np.tensordot(
+            w.spaces, kernels[3:], 1
+        )
+        matrix += block.matches @ np.diag(w.affinity) @ block.matches.T
+        return -multivariate_normal(cov=matrix).logpdf(block.target) - 6 * np.log(2 * np.pi)
+
+    point = random.uniform(0.3, 1.5, 11)
+    value, gradient = block.loss(weights(point))
+    assert value == pytest.approx(exact_loss(point), rel=1e-4)
+    np.testing.assert_allclose(gradient, approx_fprime(point, exact_loss), rtol=2e-3, atol=2e-4)
 
 
 def test_simulation_gives_both_strategies_the_same_budget(everything):

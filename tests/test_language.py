@@ -1,15 +1,14 @@
 """Features to English, and back."""
 
-import lemminflect
 import pytest
 
-from quantmap import QuantmapError, english
+from quantmap import QuantmapError
 from quantmap.language.inflection import concept_forms, predicate_forms
-from quantmap.language.parsing import Reader, Reading
+from quantmap.language.parsing import ParsedSentence, Parser
 from quantmap.language.statements import statement
-from quantmap.scale import ALL, NO, QUANTIFIERS, SOME
+from quantmap.quantifiers.scale import ALL, NO, QUANTIFIERS, SOME
 
-READER = Reader.of(
+READER = Parser.of(
     {name: concept_forms(name) for name in ("cat", "mouse", "bat_(animal)", "scissors")},
     {name: predicate_forms(name) for name in ("flies", "a_mammal", "has_a_tail", "made_of_metal")},
 )
@@ -45,20 +44,20 @@ def test_statements(concept, feature, sentence):
 @pytest.mark.parametrize(
     ("sentence", "reading"),
     [
-        ("Mosquitoes carry malaria.", Reading("mosquito", "carries_malaria")),
-        ("Mosquitoes are insects", Reading("mosquito", "an_insect")),
-        ("The kouprey is a mammal", Reading("kouprey", "a_mammal")),
-        ("A cat doesn’t fly", Reading("cat", "flies", negated=True)),
-        ("MICE CAN'T FLY!", Reading("mouse", "flies", negated=True)),
-        ("Cats have no tails", Reading("cat", "has_a_tail", negated=True)),
-        ("Polar bears eat fish", Reading("polar_bear", "eats_fish")),
-        ("Geese are not black", Reading("goose", "is_black", negated=True)),
-        ("Scissors are made of metal", Reading("scissors", "made_of_metal")),
-        ("Bats (animal) fly", Reading("bat_(animal)", "flies")),
-        ("No snail flies", Reading("snail", "flies", quantifier=NO)),
-        ("Not all cats fly", Reading("cat", "flies", quantifier=ALL, denied=True)),
-        ("Some of the cats do not fly", Reading("cat", "flies", True, SOME)),
-        ("This kouprey is a mammal", Reading("kouprey", "a_mammal", individual=True)),
+        ("Mosquitoes carry malaria.", ParsedSentence("mosquito", "carries_malaria")),
+        ("Mosquitoes are insects", ParsedSentence("mosquito", "an_insect")),
+        ("The kouprey is a mammal", ParsedSentence("kouprey", "a_mammal")),
+        ("A cat doesn’t fly", ParsedSentence("cat", "flies", negated=True)),
+        ("MICE CAN'T FLY!", ParsedSentence("mouse", "flies", negated=True)),
+        ("Cats have no tails", ParsedSentence("cat", "has_a_tail", negated=True)),
+        ("Polar bears eat fish", ParsedSentence("polar_bear", "eats_fish")),
+        ("Geese are not black", ParsedSentence("goose", "is_black", negated=True)),
+        ("Scissors are made of metal", ParsedSentence("scissors", "made_of_metal")),
+        ("Bats (animal) fly", ParsedSentence("bat_(animal)", "flies")),
+        ("No snail flies", ParsedSentence("snail", "flies", quantifier=NO)),
+        ("Not all cats fly", ParsedSentence("cat", "flies", quantifier=ALL, denied=True)),
+        ("Some of the cats do not fly", ParsedSentence("cat", "flies", True, SOME)),
+        ("This kouprey is a mammal", ParsedSentence("kouprey", "a_mammal", individual=True)),
     ],
 )
 def test_reading(sentence, reading):
@@ -73,12 +72,3 @@ def test_reading(sentence, reading):
 def test_what_cannot_be_read_is_refused(sentence):
     with pytest.raises(QuantmapError, match="cannot read"):
         READER.read(sentence)
-
-
-def test_the_tables_agree_with_lemminflects_own_look_ups():
-    words = [word for word in english.usual_tags() if word.islower() and word.isalpha()][::7]
-    assert len(words) > 1000
-    for word in words:
-        assert english.lemmas(word) == lemminflect.getAllLemmas(word)
-        if word in english.lemmas(word).get("NOUN", ()):
-            assert english.inflect(word, "NNS") == lemminflect.getInflection(word, "NNS")[0]

@@ -34,6 +34,7 @@ def folder(tmp_path):
     return Study(tmp_path / "study")
 
 
+@pytest.mark.slow
 def test_the_readme_from_make_run_to_its_answer(folder):
     assert commands("make") == [["make", "run"], ["make", "test"]]
     recipe = Study(ROOT).run("make", "--dry-run", "--no-print-directory", "run").splitlines()[-1]
@@ -41,7 +42,7 @@ def test_the_readme_from_make_run_to_its_answer(folder):
     assert (folder.folder / "reports/starter/index.html").stat().st_size
 
     # Loosely, since word2vec's rounding differs between processors.
-    committed = json.loads((ROOT / "reports/starter/metrics.json").read_text())
+    committed = json.loads((ROOT / "tests/stored/starter-metrics.json").read_text())
     for space, methods in committed["general"].items():
         for method, scores in methods.items():
             found = folder.metrics("starter")["general"][space][method]
@@ -63,6 +64,7 @@ def test_the_readme_from_make_run_to_its_answer(folder):
         )
 
 
+@pytest.mark.slow
 def test_the_readmes_command_for_the_papers_data_plans_a_run(folder, mirror):
     (command,) = commands("snakemake")
     folder.set("studies.paper.encoder", None)  # a download, which has its own test

@@ -15,7 +15,7 @@ from gensim.models import KeyedVectors
 import quantmap
 from quantmap import QuantmapError
 from quantmap.mapping.method import method_names
-from quantmap.scale import PROBABILITIES
+from quantmap.quantifiers.scale import PROBABILITIES
 
 ENCODER = "hf:Xenova/all-MiniLM-L6-v2"
 
@@ -224,8 +224,8 @@ def test_a_damaged_or_newer_model_is_refused_by_name(tmp_path, model_folder):
             quantmap.load(folder)
         path.write_bytes(original)
     manifest = folder / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
-    with pytest.raises(QuantmapError, match="m has format 2, from a newer quantmap"):
+    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 3'))
+    with pytest.raises(QuantmapError, match="m has format 3, from a newer quantmap"):
         quantmap.load(folder)
 
 
@@ -240,6 +240,22 @@ def test_the_documented_method_works_from_its_own_file(tmp_path, files, norms):
     assert shares[0] > 0.7 > 0.3 > shares[1]
 
 
+def test_the_documented_embedder_works_from_its_own_file(cli, tmp_path, files):
+    page = (Path(__file__).parents[1] / "docs" / "own-method.md").read_text()
+    (source := tmp_path / "letters.py").write_text(
+        re.findall(r"```python\n(.*?)```", page, re.S)[1]
+    )
+    out = tmp_path / "m"
+    cli("train", "--norms", files / "dense.tsv", "--vectors", source, "--out", out)
+    assert quantmap.load(out).quantify("Owls fly").quantifier == "most"
+    assert "own embedder, Letters" in cli("describe", "owlet", "--model", out, code=1).stderr
+    pairs = [("owlet", "a_bird"), ("wolfhound", "a_bird")]
+    fresh = quantmap.train(files / "dense.tsv", source).predict(pairs)
+    assert fresh["share"].nunique() == 2
+    pd.testing.assert_frame_equal(quantmap.load(out, vectors=[source]).predict(pairs), fresh)
+
+
+@pytest.mark.slow
 def test_an_encoder_gives_any_phrase_a_vector(tmp_path, norms):
     from quantmap.vectors.encoder import Encoder
 

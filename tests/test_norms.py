@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quantmap import QuantmapError, read_norms
-from quantmap.scale import QUANTIFIERS
+from quantmap.quantifiers.scale import QUANTIFIERS
 from quantmap.sheets.reading import read_pairs
 from quantmap.sheets.writing import write_table
 

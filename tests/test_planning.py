@@ -9,15 +9,13 @@ from pathlib import Path
 
 import pytest
 import world
-from study import CORPUS, Study
+from study import CORPUS, Study, read_workflow, run_in_process, run_script
 
 from quantmap import QuantmapError
-from quantmap.study import spaces
-from quantmap.study.jobs import run_job
+from quantmap.datasets.sources import Pinned, fetch
+from quantmap.study import fingerprints, inputs
 from quantmap.study.params import read_params
-from quantmap.study.plan import plan_study
 from quantmap.study.publishing import prune
-from quantmap.study.sources import Pinned, fetch
 
 PARAMS, BODY = Path("params.yaml"), b"cat 1 2\n" * 50_000
 
@@ -65,7 +63,7 @@ def study(tmp_path, monkeypatch):
 def test_a_wrong_setting_gets_one_line(study, key, value, message):
     study.set(key, value)
     with pytest.raises(QuantmapError, match=message) as caught:
-        plan_study(PARAMS, {})
+        inputs.Inputs(read_params(PARAMS, {})[0])
     assert "\n" not in str(caught.value)
 
 
@@ -86,9 +84,9 @@ def test_an_override_beats_the_study_which_beats_the_general_setting(study):
 
 def test_a_new_file_leaves_the_other_shards_alone(study, monkeypatch):
     def scans():
-        return {name for name in plan_study(PARAMS, {}).jobs if name.startswith("scan-")}
+        return {path for path in read_workflow().EVERYTHING if "/scan-" in path}
 
-    monkeypatch.setattr(spaces, "SHARD_BYTES", 20_000)
+    monkeypatch.setattr(inputs, "SHARD_BYTES", 20_000)
     for number in range(200):
         Path(CORPUS, f"{number}.vert").write_text(world.corpus(number, 5))
     before = scans()
@@ -96,27 +94,53 @@ def test_a_new_file_leaves_the_other_shards_alone(study, monkeypatch):
     assert 3 < len(before) < 20 and len(before - scans()) == 1
 
 
-def test_a_file_edited_after_planning_leaves_no_result(study):
-    job = next(job for job in plan_study(PARAMS, {}).jobs.values() if job.stage == "scan")
+def test_a_file_edited_after_its_key_was_made_leaves_no_result(study, capsys):
+    job = next(job for job in read_workflow().KEYS.jobs.values() if job.rule.name == "scan")
     Path(CORPUS, "a.vert").write_text(world.corpus(9))
-    with pytest.raises(QuantmapError, match="changed during the run"):
-        run_job(job.order, 1)
-    assert not job.folder.exists()
+    with pytest.raises(SystemExit):
+        run_script(job)
+    assert "a.vert changed during the run" in capsys.readouterr().err
+    assert not Path(job.outputs[0]).parent.exists()
 
 
+@pytest.mark.parametrize(
+    ("library", "first", "spared"),
+    [("numba", "scan", "norms"), ("openpyxl", "norms", "scan"), ("pyarrow", "scan", None)],
+)
+def test_a_new_version_of_a_library_changes_the_keys_of_its_stages(
+    study, monkeypatch, library, first, spared
+):
+    before, version = set(read_workflow().EVERYTHING), fingerprints.version
+    monkeypatch.setattr(fingerprints, "version", lambda n: version(n) + "+1" * (n == library))
+    monkeypatch.setattr(fingerprints, "library_versions", fingerprints.library_versions.__wrapped__)
+    jobs = read_workflow().KEYS.jobs
+    changed = {job.rule.name for path, job in jobs.items() if path not in before}
+    assert {first, "report"} <= changed and spared not in changed
+
+
+def test_comments_docstrings_and_layout_are_no_part_of_the_code(tmp_path):
+    def key(source):
+        (tmp_path / "a.py").write_text(source)
+        return fingerprints.Fingerprints(tmp_path / "memo").of_code(tmp_path / "a.py")[0]
+
+    plain = key("def f(x):\n    return [x, 'a']\n")
+    assert key('"""A."""\n\ndef f(x):\n  """B."""\n  return [  # C\n x, "a",]\n') == plain
+    assert key("def f(x):\n    return [x, 'b']\n") != plain
+
+
+@pytest.mark.slow
 def test_with_no_corpus_the_study_finishes_says_so_and_keeps_old_counts(study):
     study.set(
         "studies.other.corpora", [{"path": "data/raw/bnc", "format": "bnc", "optional": True}]
     )
-    plan = plan_study(PARAMS, {"study": "other"})
-    for job in plan.jobs.values():
-        run_job(job.order, 1)
-    assert "count column (cooc) was not run" in (plan.report.folder / "README.md").read_text()
-    assert "cooc\tnot run" in (plan.report.folder / "tables/table-3-correlations.tsv").read_text()
+    workflow = read_workflow(study="other")
+    report, current = run_in_process(workflow), workflow.PLAN.delivery()["current"]
+    assert "count column (cooc) was not run" in (report / "README.md").read_text()
+    assert "cooc\tnot run" in (report / "tables/table-3-correlations.tsv").read_text()
     for name in ("count-old", "evaluate-old"):
-        (plan.root / name).mkdir()
-    prune(plan.root, plan.jobs)
-    assert {path.name for path in plan.root.iterdir()} == {*plan.jobs, "count-old"}
+        (workflow.ROOT / name).mkdir()
+    prune(workflow.ROOT, current)
+    assert {path.name for path in workflow.ROOT.iterdir()} == {*current, "count-old"}
 
 
 @pytest.fixture

@@ -27,6 +27,7 @@ def data(rows, predictors, responses):
 @pytest.mark.parametrize(
     ("shape", "components"), [((40, 12, 30), 7), ((60, 300, 54), 40), ((400, 300, 500), 100)]
 )
+@pytest.mark.slow
 def test_agrees_with_r(tmp_path, shape, components):
     if (
         not shutil.which("Rscript")

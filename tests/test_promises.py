@@ -1,20 +1,29 @@
 """What later releases must keep: stored formats, the public API, and the direction of imports."""
 
 import ast
+import json
+import re
+import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from interface import interface
+from study import Study
 
 import quantmap
 
 PACKAGE, STORED = Path(quantmap.__file__).parent, Path(__file__).parent / "stored"
-# A part may import those on earlier lines. Single modules that many share come first.
+# A part may import only those on earlier lines.
 LAYERS = [
+    {"core"},
+    {"files", "quantifiers"},
+    {"language"},
     {"sheets"},
-    {"corpus", "norms", "language", "quantifiers"},
+    {"corpus", "norms"},
     {"counts"},
     {"vectors"},
-    {"mapping"},
+    {"datasets", "mapping"},
     {"model", "evaluation"},
     {"report"},
     {"study", "api"},
@@ -28,11 +37,31 @@ def test_imports_run_one_way():
         part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
         for node in ast.walk(ast.parse(path.read_text())):
             modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            modules += [node.module] if isinstance(node, ast.ImportFrom) else []
+            if isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{path} has a relative import"
+                modules = [f"{node.module}.{alias.name}" for alias in node.names]
             for top, other, *_ in (f"{module}.".split(".") for module in modules):
                 assert top != "snakemake"
                 if top == "quantmap" and other in level and other != part:
-                    assert level[other] < level.get(part, -1), f"{path} imports {other}"
+                    assert level[other] < level[part], f"{path} imports {other}"
+
+
+def test_the_released_interface_is_still_there():
+    """stored/interface.json is `interface()` of the last release. It may grow, but not change."""
+    now, released = interface(), json.loads((STORED / "interface.json").read_text())
+    for name, parts in released.items():
+        assert name in now
+        if name.startswith("python"):  # positions and defaults matter
+            assert now[name][: len(parts)] == parts, name
+        else:
+            assert set(now[name]) >= set(parts), name
+
+
+@pytest.mark.slow
+def test_a_study_folder_of_the_last_release_finds_its_targets(tmp_path):
+    study = Study.create(tmp_path / "study")
+    shutil.copy(STORED / "Snakefile", study.folder)
+    assert re.search(r"^report +1$", study.run("snakemake", "--dry-run", "tidy"), re.M)
 
 
 def test_the_public_api_is_documented():
@@ -44,6 +73,9 @@ def test_the_public_api_is_documented():
 @pytest.mark.parametrize("method", ["gp", "plsr"])
 def test_a_stored_model_of_format_1_opens(method):
     model = quantmap.load(STORED / "format-1" / method)
+    then = pd.read_csv(STORED / "format-1" / f"{method}-answers.tsv", sep="\t")
+    now = model.predict(then[["concept", "feature"]].to_numpy())
+    pd.testing.assert_frame_equal(now[then.columns], then, atol=1e-3, check_dtype=False)
     shares = model.predict([("raven", "has_wings"), ("tram", "has_wings")])["share"]
     assert shares[0] > 0.8 > 0.2 > shares[1]
     assert model.quantify("Owls fly").text == "Most owls fly"

@@ -10,13 +10,13 @@ import quantmap
 from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.measures import pooled
 from quantmap.language.inflection import concept_forms, predicate_forms
-from quantmap.language.parsing import Reader
+from quantmap.language.parsing import Parser
 from quantmap.language.statements import statement
 from quantmap.mapping.method import Options, Training, find_method
 from quantmap.norms.gold import Gold
 from quantmap.norms.reading import NormFile, read_set
+from quantmap.quantifiers.scale import MOST, NO
 from quantmap.report.paper import GOLD_COSINES
-from quantmap.scale import MOST, NO
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.files import read_vectors
 from quantmap.vectors.space import unit_rows
@@ -89,7 +89,7 @@ def test_the_replications_splits_under_its_protocol(mirror, beside_mirror):
 def test_every_real_feature_makes_a_statement_that_reads_back(merged):
     forms = {f: predicate_forms(s) for f, s in merged.pairs[["feature", "spelling"]].to_numpy()}
     cat = concept_forms("cat")
-    reader = Reader.of({"cat": cat}, forms)
+    reader = Parser.of({"cat": cat}, forms)
     assert len(forms) == 2193
     for feature, predicate in forms.items():
         plural, singular = statement(MOST, cat, predicate), statement(NO, cat, predicate)

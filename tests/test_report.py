@@ -3,16 +3,14 @@
 import csv
 import shutil
 from contextlib import chdir
-from pathlib import Path
 
 import pandas as pd
 import pytest
 import world
 from scipy.stats import spearmanr
-from study import Study
+from study import Study, read_workflow, run_in_process
 
-from quantmap.study.jobs import run_job
-from quantmap.study.plan import plan_study
+pytestmark = pytest.mark.slow
 
 SCRIPT, FORMULA = "</script><script>document.title='owned'</script>", "=1+1"
 
@@ -35,10 +33,7 @@ def report(tmp_path_factory):
         study.set(f"studies.tiny.{key}", value)
     study.set("mapping.methods", ["gp"])
     with chdir(study.folder):
-        plan = plan_study(Path("params.yaml"), {})
-        for job in plan.jobs.values():
-            run_job(job.order, 1)
-    return study.folder / plan.report.folder
+        return run_in_process(read_workflow())
 
 
 def test_every_table_of_the_paper_is_there(report):

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from quantmap import QuantmapError
-from quantmap.vectors.embedding import embed_concepts
+from quantmap.vectors.embedder import concept_vectors
 from quantmap.vectors.files import check_vectors, read_vectors, write_word2vec
 from quantmap.vectors.space import Space
+from quantmap.vectors.word_vectors import WordVectors
 
 WORDS = st.lists(st.text("abcé=<_09", min_size=1, max_size=6), min_size=4, max_size=4, unique=True)
 MATRICES = arrays(np.float32, (4, 3), elements=st.floats(-1e6, 1e6, width=32))
@@ -107,6 +108,6 @@ def test_how_concepts_reach_vectors():
         "groundhog": (None, "too rare"),
         "kouprey": (None, "missing"),
     }
-    vectors, matches = embed_concepts(space, list(expected))
+    vectors, matches = concept_vectors(WordVectors(space), list(expected))
     assert [(found.row, found.rule) for found in matches] == list(expected.values())
     assert np.isnan(vectors[-2:]).all() and vectors[0, 1] == 1

@@ -1,22 +1,26 @@
 """No sequence of Snakemake and DVC gives a stale number or redoes work."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 import time
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import world
 from study import CORPUS, ENVIRONMENT, Study
 
 import quantmap
 
+pytestmark = pytest.mark.slow
+
 FOLDER = 'Al\'s "best" $tudy'
 SCORING = {"evaluate", "model", "report"}
 FROM_SPACE = {"count_space", "embed"} | SCORING
-FROM_COUNTS = {"count", "svd"} | FROM_SPACE
+FROM_COUNTS = {"count", "ppmi", "svd"} | FROM_SPACE
 FROM_SCAN = {"scan", "vocabulary", "coverage"} | FROM_COUNTS
 
 
@@ -24,7 +28,7 @@ FROM_SCAN = {"scan", "vocabulary", "coverage"} | FROM_COUNTS
 def finished(tmp_path_factory):
     study = Study.create(tmp_path_factory.mktemp("base") / "study")
     study.run("dvc", "add", CORPUS, "data/raw/my norms.tsv")
-    assert study.ran("dvc", "repro") == FROM_SCAN | {"norms"}
+    assert study.ran("dvc", "repro") == FROM_SCAN | {"norms", "align"}
     study.commit()
     return study
 
@@ -92,7 +96,7 @@ def test_a_corpus_file_added_edited_and_removed(study):
 def test_an_edited_label_does_not_count_again(study):
     before, norms = study.metrics(), study.folder / "data/raw/my norms.tsv"
     norms.write_text(norms.read_text().replace("flies\tmost", "flies\tfew"))
-    assert study.ran("dvc", "repro") == SCORING | {"norms"}
+    assert study.ran("dvc", "repro") == SCORING | {"norms", "align"}
     assert study.is_current() and study.metrics() != before
 
 
@@ -101,6 +105,9 @@ def test_edited_code_reruns_what_imports_it(study):
     package = shutil.copytree(Path(quantmap.__file__).parent, study.folder / "src" / "quantmap")
     shutil.copytree(Path(__file__).parents[1] / "workflow", study.folder / "workflow")
     source = package / "mapping" / "methods" / "feature_mean.py"
+    for file in (*package.rglob("*.py"), *study.folder.glob("workflow/scripts/*.py")):
+        file.write_text(file.read_text().replace('"""', '"""Reworded. ', 1) + "\n# A comment.\n")
+    assert study.ran("snakemake") == set()
     source.write_text(source.read_text().replace("Answer(row.", "Answer(-row."))
     assert study.ran("snakemake") == {"evaluate", "report"}
     after = study.metrics()["ours"]
@@ -112,6 +119,13 @@ def test_a_clone_pulls_and_goes_on(study, tmp_path):
     study.run("dvc", "remote", "add", "-d", "store", tmp_path / "remote")
     study.run("dvc", "push")
     study.commit()
+    (other := Study(tmp_path / "other")).folder.mkdir()
+    other.run("dvc", "init", "--no-scm")
+    other.run("dvc", "get", study.folder, "reports/tiny/model")
+    other.run("dvc", "import", study.folder, "reports/tiny/spaces/cooc")
+    assert quantmap.load(other.folder / "model").describe("owl")
+    assert quantmap.train(study.folder / "data/raw/my norms.tsv", other.folder / "cooc", "plsr")
+
     study.run("git", "clone", "-q", ".", tmp_path / "clone")
     clone = Study(tmp_path / "clone")
     clone.run("dvc", "pull", "data/processed/tiny", "data/raw/my norms.tsv")
@@ -179,6 +193,48 @@ def test_a_failed_job_shows_its_cause(study):
     (study.folder / CORPUS / "b.vert").write_text("<s>\n" + "cats\tcat\tNNS\n" * 50)
     output = study.run("snakemake", fails=True)
     assert "b.vert, line 2" in output and "columns swapped" in output and "Traceback" not in output
+
+
+@pytest.mark.parametrize("shell", ["tcsh", "fish"])
+def test_dvc_under_another_login_shell(study, shell):
+    if not (path := shutil.which(shell)):
+        pytest.skip(f"needs {shell} on PATH")
+    output = study.run("dvc", "repro", env=ENVIRONMENT | {"SHELL": path, "QUANTMAP_CORES": "7"})
+    assert "Provided cores: 7" in output and "The report is reports/tiny" in output
+
+
+def test_one_split_is_asked_for_by_its_path_and_never_stale(study):
+    def asked(*options):
+        ran = study.ran("snakemake", path, *options)
+        return ran, pd.read_csv(study.folder / path, sep="\t")["predicted"].to_numpy()
+
+    path = "reports/tiny/predictions/ours/cooc/plsr/1.tsv"
+    pairs = pd.read_parquet(study.folder / "reports/tiny/details/predictions.parquet")
+    expected = pairs.query("method == 'plsr' and kind == 'split' and number == 1")["predicted"]
+    assert asked() == ({"evaluate", "predictions"}, pytest.approx(expected.to_numpy(), abs=1e-5))
+    assert asked("--config", "mapping={components: 1}")[1] != pytest.approx(expected, abs=1e-5)
+    assert asked() == ({"predictions"}, pytest.approx(expected.to_numpy(), abs=1e-5))
+
+
+def test_rules_are_named_to_stop_at_or_force_and_a_wrong_key_is_refused(study):
+    assert study.ran("snakemake", "--forcerun", "ppmi", "--until", "svd") == {"ppmi", "svd"}
+    wrong = "data/processed/tiny/svd-0123456789ab/manifest.json"
+    assert "is that of others" in study.run("snakemake", wrong, fails=True)
+
+
+def test_the_documented_rule_of_ones_own(study):
+    page = (Path(__file__).parents[1] / "docs" / "own-rule.md").read_text()
+    rule, script = re.findall(r"```python\n(.*?)```", page, re.S)[:2]
+    (study.folder / "rules").mkdir()
+    (file := study.folder / "rules" / "errors.smk").write_text(f"{rule}\n\n{script}")
+    assert study.ran("snakemake") == {"worst_errors", "dissect"}
+    own = study.folder / "reports/tiny/own"
+    errors = pd.read_csv(own / "worst_errors/errors.tsv", sep="\t")
+    assert len(errors) == 10 and errors["error"].is_monotonic_decreasing
+    assert "owl-n" in (own / "dissect/counts.sm").read_text()
+    file.write_text(file.read_text().replace("top=10", "top=3"))
+    assert "worst_errors" in study.ran("dvc", "repro")
+    assert len(pd.read_csv(own / "worst_errors/errors.tsv", sep="\t")) == 3
 
 
 def test_lint_and_snakemakes_own_report(study):

@@ -12,8 +12,12 @@ slurm-pass-command-as-script: true # or a shell would expand any $ in the folder
 
 # A Slurm job takes seconds to start, so small jobs share one.
 groups:
+  - norms=norms
+  - align=norms
   - vocabulary=counts
   - count=counts
+  - ppmi=factors
+  - svd=factors
   - count_space=vectors
   - embed=vectors
   - similarity=vectors
@@ -21,7 +25,7 @@ groups:
   - active=trials
 group-components:
   - vectors=4
-  - trials=4
+  - trials=8
 
 # As in the default profile.
 scheduler: greedy

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from quantmap import storage
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
+from quantmap.files import storage
 from quantmap.mapping.method import DEFAULT_METHOD, Options, find_method
 from quantmap.model.fitted import Fitted
 from quantmap.model.model import Model
 from quantmap.norms.norms import Norms
-from quantmap.vectors.embedding import MIN_FREQUENCY, VOCABULARY
-from quantmap.vectors.encoder import PREFIX, Encoder
+from quantmap.vectors.encoder import PREFIX
+from quantmap.vectors.word_vectors import MIN_FREQUENCY, VOCABULARY, words_for
 
 File = str | os.PathLike[str]
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ def train(
     """Fit a model. `vectors` is one or a list of: a file, a folder of counts, `hf:NAME`, an
     encoder's folder, or gensim's KeyedVectors."""
     from quantmap.model.training import fit_model
-    from quantmap.vectors.sources import open_source, words_for
+    from quantmap.vectors.sources import open_source
 
     options = Options.checked(components="auto" if components is None else components, seed=seed)
     if components is not None and not find_method(method).has_components:
@@ -64,10 +64,9 @@ def train(
     find_method(method).check(norms)
     wanted, sources = words_for(norms.concepts, norms.features), {}
     for number, given in enumerate(vectors if isinstance(vectors, list | tuple) else [vectors], 1):
-        source = open_source(given, vocabulary, wanted)
+        source = open_source(given, vocabulary, wanted, min_frequency)
         name = Path(given).name if isinstance(given, str | os.PathLike) else "vectors"
-        if isinstance(source, Encoder):
-            name = "encoder" if source.source.startswith(PREFIX) else name
+        name = "encoder" if str(given).startswith(PREFIX) else name
         sources[f"{name} {number}" if name in sources else name] = source
     if not sources:
         raise QuantmapError("name at least one source of vectors")

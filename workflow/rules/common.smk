@@ -1,15 +1,21 @@
-"""Plans the study, which checks params.yaml, and gives each rule its part of a planned job.
+"""The checked settings, and the helpers with which a rule names its files.
 
-A job's folder is named by a hash of its inputs, settings and code. So a folder that exists is
-up to date, and inputs are `ancient`: modification times, which DVC does not keep, play no part.
+A job's folder ends in a key: a hash of the rule's inputs, params and script. So a folder that
+exists is up to date, and modification times, which DVC does not keep, play no part.
 """
 
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+
+from snakemake.io import apply_wildcards
 
 from quantmap import QuantmapError
 from quantmap.study.checks import check_cluster_folder
-from quantmap.study.plan import plan_study
+from quantmap.study.fingerprints import Fingerprints
+from quantmap.study.inputs import Inputs
+from quantmap.study.keys import Keys
+from quantmap.study.params import read_params
 from quantmap.study.publishing import claim, recover
 from quantmap.study.scaffold import RULES
 
@@ -22,46 +28,79 @@ def checked(step, *arguments):
         sys.exit(1)
 
 
-PLAN = checked(plan_study, Path("params.yaml"), config)
-recover(PLAN.root)
-LOGS = Path("logs") / PLAN.study
-# The target lists every job, or one that was forced or interrupted could be passed over.
-EVERYTHING = [job.manifest for job in PLAN.jobs.values()]
-MANIFEST = str(PLAN.root / "{job}" / "manifest.json")
-LOG, BENCHMARK = str(LOGS / "{job}.log"), str(LOGS / "{job}.tsv")
-DELIVERY_LOG = str(LOGS / "deliver.log")
-RUN, DELIVER = (str(RULES.parent / "scripts" / name) for name in ("run.py", "deliver.py"))
+PARAMS, OVERRIDES = checked(read_params, Path("params.yaml"), config)
+STUDY, INPUTS = PARAMS.chosen, checked(Inputs, PARAMS)
+ROOT, LOGS, REPORTS = (Path(top, PARAMS.study) for top in ("data/processed", "logs", "reports"))
+KEYS = Keys(workflow.get_rule, apply_wildcards, Fingerprints(Path(".snakemake/fingerprints.json")))
 ENVIRONMENT = str(RULES.parent / "envs" / "quantmap.yaml")
+recover(ROOT)
 
 
-def jobs_of(stage):
-    return f"{stage}-[A-Za-z0-9_-]+"
+wildcard_constraints:
+    key="[0-9a-f]{12}",
+    group="norm_sets|external_norms",
+    experiment=r"[\w-]+",
+    space=r"[\w-]+",
+    method=r"[\w-]+",
+    splits=r"(?:\+?(?:sealed|category|(?:curve)?\d+(?:-\d+)?))+",
 
 
-def needs(wildcards):
-    return [ancient(manifest) for manifest in PLAN.jobs[wildcards.job].needs]
+def keyed(name, file="manifest.json"):
+    """A rule's output: a file in the job's own folder."""
+    return f"{ROOT}/{name}-{{key}}/{file}"
 
 
-def order(wildcards):
-    return PLAN.jobs[wildcards.job].order
+def logged(name, suffix="log"):
+    return f"{LOGS}/{name}-{{key}}.{suffix}"
 
 
-def threads(wildcards):
-    return PLAN.jobs[wildcards.job].cost.threads
+def timed(name):
+    return logged(name, "tsv")
 
 
-def mem_mb(wildcards, attempt):
-    return PLAN.jobs[wildcards.job].cost.mem_mb * 2 ** (attempt - 1)
+def output_of(name, /, **wildcards):
+    """The path of a rule's first output, with its present key."""
+    return ancient(KEYS.job(name, wildcards).outputs[0])
 
 
-def runtime(wildcards, attempt):
-    return PLAN.jobs[wildcards.job].cost.minutes * 2 ** (attempt - 1)
+def made_by(name, /, **wildcards):
+    """A rule's input: another rule's output. Wildcards that are not given are the job's own."""
+    return lambda own: output_of(name, **(vars_of(own) | wildcards))
 
 
-onstart:
-    global LOCK
-    if workflow.non_local_exec:
-        checked(check_cluster_folder, Path.cwd())
-    LOCK = checked(claim, PLAN.root)
-    for remark in PLAN.remarks:
-        print(f"Note: {remark}", file=sys.stderr)
+def vars_of(wildcards):
+    return dict(wildcards.items()) if hasattr(wildcards, "items") else vars(wildcards)
+
+
+def raw(*paths):
+    """Files that no rule makes. They are keyed by their contents."""
+    return [ancient(str(path)) for path in paths]
+
+
+def doubling(amount):
+    """Memory or time: a number or a function of the wildcards, doubled at each retry."""
+    return lambda wildcards, attempt: 2 ** (attempt - 1) * (
+        amount(wildcards) if callable(amount) else amount
+    )
+
+
+def find_targets():
+    """Work out the key of every job that the report, the model and the study's own rules need."""
+
+    def folder(path):
+        return str(Path(path).parent)
+
+    keyed_rules = [each for each in workflow.rules if "key" in each.wildcard_names]
+    results = folder(output_of("report"))
+    parts = {"model": folder(output_of("model"))}
+    parts |= {f"spaces/{name}": folder(source_files(name)[0]) for name in STORED_SPACES}
+    for each in keyed_rules:
+        if each.name not in BUILT_IN and each.wildcard_names == {"key"}:
+            parts[f"own/{each.name}"] = folder(output_of(each.name))
+        each.set_params(
+            provenance=lambda wildcards, name=each.name: KEYS.provenance(name, vars_of(wildcards))
+        )
+    KEYS.fingerprints.save()
+    current = sorted({Path(path).relative_to(ROOT).parts[0] for path in KEYS.jobs})
+    delivery = {"report": results, "parts": parts, "out": str(REPORTS), "current": current}
+    return SimpleNamespace(delivery=lambda: delivery)

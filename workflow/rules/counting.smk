@@ -1,16 +1,72 @@
 """Needs the corpora. Makes a scan of each shard, one vocabulary, and the count matrix."""
 
 
-use rule norms as scan with:
-    wildcard_constraints:
-        job=jobs_of("scan"),
+rule scan:
+    """Read one shard of a corpus, and keep each sentence's content words."""
+    input:
+        files=lambda wildcards: raw(*(file.path for file in shard(wildcards))),
+    output:
+        scan=keyed("scan-{shard}"),
+    params:
+        format=lambda wildcards: shard(wildcards)[0].format,
+        encoding=lambda wildcards: shard(wildcards)[0].encoding,
+        proper_nouns=PARAMS.counting.proper_nouns,
+    log:
+        logged("scan-{shard}"),
+    benchmark:
+        timed("scan-{shard}")
+    conda:
+        ENVIRONMENT
+    threads: scan_threads
+    resources:
+        mem_mb=doubling(lambda wildcards: 800 + 700 * scan_threads(wildcards)),
+        runtime=doubling(lambda wildcards: 10 + shard_bytes(wildcards) // (20 << 20)),
+    script:
+        "../scripts/scan.py"
 
 
-use rule norms as vocabulary with:
-    wildcard_constraints:
-        job=jobs_of("vocabulary"),
+rule vocabulary:
+    """Choose the matrix's rows (targets) and columns (contexts) by frequency."""
+    input:
+        scans=scans,
+    output:
+        vocabulary=keyed("vocabulary"),
+    params:
+        targets=PARAMS.counting.targets,
+        contexts=PARAMS.counting.contexts,
+        concepts=lambda wildcards: NORMS.concepts,
+    log:
+        logged("vocabulary"),
+    benchmark:
+        timed("vocabulary")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(3000),
+        runtime=doubling(10),
+    script:
+        "../scripts/vocabulary.py"
 
 
-use rule norms as count with:
-    wildcard_constraints:
-        job=jobs_of("count"),
+rule count:
+    """Count how often each target and each context occur together."""
+    input:
+        scans=scans,
+        vocabulary=made_by("vocabulary"),
+    output:
+        counts=keyed("count"),
+    params:
+        window=PARAMS.counting.window,
+    log:
+        logged("count"),
+    benchmark:
+        timed("count")
+    conda:
+        ENVIRONMENT
+    threads: 8  # past this, memory bandwidth is the limit
+    resources:
+        mem_mb=doubling(3000),
+        runtime=doubling(corpus_minutes(0.1) * (1 + PARAMS.counting.targets // 30_000)),
+    script:
+        "../scripts/count.py"

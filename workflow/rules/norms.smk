@@ -1,27 +1,49 @@
-"""Needs the files of norms. Makes each set aligned, and their union.
-
-The other rules differ from this one only in the jobs that they take.
-"""
+"""Needs the files of norms. Makes each set with aligned names, and their union."""
 
 
 rule norms:
+    """Read one file of norms, and settle one gold value for each pair."""
     input:
-        earlier=needs,
+        file=lambda wildcards: raw(norm_file(wildcards).path)[0],
     output:
-        manifest=MANIFEST,
+        norms=keyed("norms-{group}.{name}"),
+    params:
+        maximum=lambda wildcards: norm_file(wildcards).maximum,
+        encoding=lambda wildcards: norm_file(wildcards).encoding,
+        gold=lambda wildcards: PARAMS.norms.model_dump() if wildcards.group == "norm_sets" else {},
     log:
-        LOG,
+        logged("norms-{group}.{name}"),
     benchmark:
-        BENCHMARK
-    wildcard_constraints:
-        job=jobs_of("norms"),
+        timed("norms-{group}.{name}")
     conda:
         ENVIRONMENT
-    threads: threads
+    threads: 1
     resources:
-        mem_mb=mem_mb,
-        runtime=runtime,
-    params:
-        order=order,
+        mem_mb=doubling(1500),
+        runtime=doubling(10),
     script:
-        RUN
+        "../scripts/norms.py"
+
+
+rule align:
+    """Give the sets the same names for the same things, and merge them."""
+    input:
+        sets=lambda wildcards: [
+            output_of("norms", group=wildcards.group, name=name)
+            for name in INPUTS.norm_files[wildcards.group]
+        ],
+        alignment=lambda wildcards: raw(INPUTS.alignment)[0],
+    output:
+        norms=keyed("align-{group}"),
+    log:
+        logged("align-{group}"),
+    benchmark:
+        timed("align-{group}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(1500),
+        runtime=doubling(10),
+    script:
+        "../scripts/align.py"

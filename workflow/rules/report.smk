@@ -1,6 +1,35 @@
 """Needs every result. Makes the metrics, tables, figures and page."""
 
 
-use rule norms as report with:
-    wildcard_constraints:
-        job=jobs_of("report"),
+rule report:
+    """Score the held-out predictions, and write the tables, figures and page."""
+    input:
+        norms=made_by("align", group="norm_sets"),
+        external=external_norms,
+        coverage=made_by("coverage"),
+        counts=lambda wildcards: [output_of("count")] if INPUTS.shards else [],
+        similarity=lambda wildcards: [output_of("similarity", space=space) for space in INPUTS.spaces if INPUTS.men],
+        evaluations=lambda wildcards: [output_of("evaluate", **job._asdict()) for job in EVALUATIONS],
+        simulations=lambda wildcards: [
+            output_of("active", experiment=experiment, split=split)
+            for experiment in EXHAUSTIVE[:1]
+            for split in range(STUDY.ablation_splits)
+        ],
+    output:
+        report=keyed("report"),
+    params:
+        runs=lambda wildcards: [job[:3] for job in EVALUATIONS],
+        about=lambda wildcards: about(PARAMS, INPUTS),
+        settings=lambda wildcards: settings_record(PARAMS, OVERRIDES),
+    log:
+        logged("report"),
+    benchmark:
+        timed("report")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(3000),
+        runtime=doubling(30),
+    script:
+        "../scripts/report.py"

@@ -1,36 +1,189 @@
 """Needs counts, scans or files of vectors. Makes spaces, and the norms' vectors in each."""
 
 
-use rule norms as svd with:
-    wildcard_constraints:
-        job=jobs_of("svd"),
+rule ppmi:
+    """Weight the counts by positive pointwise mutual information."""
+    input:
+        counts=made_by("count"),
+    output:
+        matrix=keyed("ppmi"),
+    params:
+        smoothing=PARAMS.ppmi.smoothing,
+        shift=PARAMS.ppmi.shift,
+    log:
+        logged("ppmi"),
+    benchmark:
+        timed("ppmi")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(1500),
+        runtime=doubling(10),
+    script:
+        "../scripts/ppmi.py"
 
 
-use rule norms as count_space with:
-    wildcard_constraints:
-        job=jobs_of("count_space"),
+rule svd:
+    """Factorise the PPMI matrix, and keep U and the singular values."""
+    input:
+        matrix=made_by("ppmi"),
+    output:
+        factors=keyed("svd"),
+    params:
+        dimensions=PARAMS.svd.dimensions,
+    log:
+        logged("svd"),
+    benchmark:
+        timed("svd")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(svd_mem_mb),
+        runtime=doubling(10 + PARAMS.counting.targets * PARAMS.counting.contexts**2 // 10**12),
+    script:
+        "../scripts/svd.py"
 
 
-use rule norms as word2vec with:
-    wildcard_constraints:
-        job=jobs_of("word2vec"),
+rule count_space:
+    """Scale U by a power of the singular values, which gives the space `cooc`."""
+    input:
+        factors=made_by("svd"),
+    output:
+        space=keyed("count_space"),
+    params:
+        exponent=PARAMS.svd.exponent,
+    log:
+        logged("count_space"),
+    benchmark:
+        timed("count_space")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(10),
+    script:
+        "../scripts/count_space.py"
 
 
-use rule norms as file_space with:
-    wildcard_constraints:
-        job=jobs_of("file_space"),
+rule word2vec:
+    """Train word2vec on the corpus, with one thread so that its seed fixes the result."""
+    input:
+        scans=scans,
+    output:
+        space=keyed("word2vec"),
+    params:
+        dimensions=PARAMS.word2vec.dimensions,
+        window=PARAMS.word2vec.window,
+        epochs=PARAMS.word2vec.epochs,
+        seed=PARAMS.seed,
+    log:
+        logged("word2vec"),
+    benchmark:
+        timed("word2vec")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(4000),
+        runtime=doubling(corpus_minutes(100)),
+    script:
+        "../scripts/word2vec.py"
 
 
-use rule norms as embed with:
-    wildcard_constraints:
-        job=jobs_of("embed"),
+rule file_space:
+    """Take the most frequent words, and those of the norms, from a file of vectors."""
+    input:
+        files=lambda wildcards: raw(*INPUTS.spaces[wildcards.space]),
+    output:
+        space=keyed("file_space-{space}"),
+    params:
+        vocabulary=PARAMS.mapping.vocabulary,
+        concepts=lambda wildcards: NORMS.concepts,
+        features=lambda wildcards: NORMS.features,
+    log:
+        logged("file_space-{space}"),
+    benchmark:
+        timed("file_space-{space}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(1500),
+        runtime=doubling(30),
+    script:
+        "../scripts/file_space.py"
 
 
-use rule norms as coverage with:
-    wildcard_constraints:
-        job=jobs_of("coverage"),
+rule coverage:
+    """Find the concepts that every space of words covers."""
+    input:
+        word_lists=word_lists,
+    output:
+        coverage=keyed("coverage"),
+    params:
+        spaces=INPUTS.word_spaces,
+        concepts=lambda wildcards: NORMS.concepts,
+        min_frequency=PARAMS.mapping.min_frequency,
+    log:
+        logged("coverage"),
+    benchmark:
+        timed("coverage")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(10),
+    script:
+        "../scripts/find_coverage.py"
 
 
-use rule norms as similarity with:
-    wildcard_constraints:
-        job=jobs_of("similarity"),
+rule embed:
+    """Give the norms' concepts and features their vectors in one space."""
+    input:
+        source=lambda wildcards: source_files(wildcards.space),
+    output:
+        vectors=keyed("embed-{space}"),
+    params:
+        encoder=lambda wildcards: encoder_of(wildcards.space),
+        concepts=lambda wildcards: NORMS.concepts,
+        features=lambda wildcards: NORMS.features,
+        min_frequency=PARAMS.mapping.min_frequency,
+    log:
+        logged("embed-{space}"),
+    benchmark:
+        timed("embed-{space}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(10),
+    script:
+        "../scripts/embed.py"
+
+
+rule similarity:
+    """Score one space against people's ratings of relatedness."""
+    input:
+        source=lambda wildcards: source_files(wildcards.space),
+        ratings=lambda wildcards: raw(INPUTS.men)[0],
+    output:
+        score=keyed("similarity-{space}"),
+    params:
+        encoder=lambda wildcards: encoder_of(wildcards.space),
+    log:
+        logged("similarity-{space}"),
+    benchmark:
+        timed("similarity-{space}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(10),
+    script:
+        "../scripts/similarity.py"

@@ -10,7 +10,7 @@ import click
 
 import quantmap
 from quantmap.cli.output import PATH, encoding_option, json_option, print_json, print_table
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
 from quantmap.model.answers import Generic, Statement, Verdict
 from quantmap.sheets.reading import read_pairs
 

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 import quantmap
-from quantmap import storage
 from quantmap.cli.output import PATH, encoding_option, json_option, print_json, print_table
 from quantmap.corpus.formats import FORMAT_NAMES, find_files
+from quantmap.files import storage
 from quantmap.sheets.reading import MODEL_LABELLED_MARK
 
 gold_option = click.option(

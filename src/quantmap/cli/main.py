@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from quantmap.cli import asking, building
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
 
 
 class _Group(click.Group):

@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 from numba import njit
 
-from quantmap.compression import open_bytes
+from quantmap.core.errors import QuantmapError
 from quantmap.corpus.buffers import scratch
 from quantmap.corpus.formats import FORMATS, HEAD_BYTES, CorpusFile, check_format
-from quantmap.errors import QuantmapError
-from quantmap.simd import WIDTH, matches, ones
+from quantmap.corpus.simd import WIDTH, matches, ones
+from quantmap.files.compression import open_bytes
 
 BLOCK_BYTES = 8 << 20
 LONGEST_STRETCH = 32 << 20
@@ -70,9 +70,9 @@ class Parsed:
     first_skipped: str = ""  # the place of the first
 
 
-def read_blocks(file: CorpusFile, cores: int = 1) -> Iterator[Block]:
+def read_blocks(file: CorpusFile) -> Iterator[Block]:
     """Blocks depend on the file's bytes alone, never on the number of cores."""
-    with open_bytes(file.path, cores) as stream:
+    with open_bytes(file.path) as stream:
         encoding = file.encoding
         if "<\t\n".encode(encoding) != b"<\t\n":  # such as UTF-16
             stream = pa.transcoding_input_stream(pa.PythonFile(stream, "r"), encoding, "utf-8")

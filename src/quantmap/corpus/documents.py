@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 
 import pyarrow as pa
 
+from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import END, Block, Parsed
 from quantmap.corpus.prose import parse_prose
-from quantmap.errors import QuantmapError
 
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>\n]{0,500}>")
 # By the start of the C5 tag. An ambiguous one, such as VVB-NN1, names the likelier class first.

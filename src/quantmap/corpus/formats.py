@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from numba import njit
 
 from quantmap.corpus.buffers import as_strings, scratch
-from quantmap.simd import eight_bytes, unsigned
+from quantmap.corpus.simd import eight_bytes, unsigned
 
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing's multiplier

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from quantmap import storage
 from quantmap.corpus.buffers import as_strings
+from quantmap.files import storage
 
 FREQUENCIES = "frequencies.parquet"
 

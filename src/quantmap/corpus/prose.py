@@ -12,8 +12,8 @@ from numba import njit
 
 from quantmap.corpus.blocks import END, NEWLINE, PADDING, Parsed
 from quantmap.corpus.interning import Spans, intern
+from quantmap.corpus.simd import unsigned
 from quantmap.corpus.tagger import CUES, Cue, Entry, look_up
-from quantmap.simd import unsigned
 
 # The splitter's time grows faster than a paragraph's length, so it gets this much at once.
 PIECE_CHARACTERS = 10_000

@@ -12,13 +12,13 @@ import pyarrow.parquet as pq
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from quantmap import storage
+from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import BLOCK_BYTES, END, Block, Parsed, read_blocks
 from quantmap.corpus.formats import FORMATS, CorpusFile
 from quantmap.corpus.parts import FREQUENCIES, sum_frequencies, write_part
 from quantmap.corpus.tally import LONGEST_SENTENCE, Tally
 from quantmap.corpus.vertical import parse_vertical
-from quantmap.errors import QuantmapError
+from quantmap.files import storage
 
 _MERGE_ROWS = 2_000_000
 
@@ -33,7 +33,7 @@ def scan(
         for compiled, group in groupby(files, key=_has_compiled_parser):
             tasks = (
                 delayed(_scan_part)(blocks, draft.path / f"{next(numbers):06}.npz", proper_nouns)
-                for blocks in _parts(group, cores)
+                for blocks in _parts(group)
             )
             # Compiled parsers release the GIL. The others need processes, which are slow to start.
             prefer = "threads" if compiled else "processes"
@@ -58,11 +58,11 @@ def _has_compiled_parser(file: CorpusFile) -> bool:
     return file.format in FORMATS and FORMATS[file.format].tagged_lines
 
 
-def _parts(files: Iterable[CorpusFile], cores: int) -> Iterator[list[Block]]:
+def _parts(files: Iterable[CorpusFile]) -> Iterator[list[Block]]:
     """Blocks, with those of small files gathered until they are worth a task."""
     part, size = [], 0
     for file in files:
-        for block in read_blocks(file, cores):
+        for block in read_blocks(file):
             part.append(block)
             size += len(block.padded)
             if size > BLOCK_BYTES // 2:

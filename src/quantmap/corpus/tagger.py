@@ -6,7 +6,7 @@ dictionary allows: `the bear` is a noun and `to bear` a verb.
 
 from typing import NamedTuple
 
-from quantmap import english
+from quantmap.language import morphology
 
 
 class Cue:
@@ -51,7 +51,7 @@ def look_up(token: str, proper_nouns: bool) -> Entry:
         return Entry(_NO_READING, _cue(token.lower(), ""), is_word=token[:1].isalnum())
 
     word = token.lower()
-    tags = english.usual_tags()
+    tags = morphology.usual_tags()
     if token == word:
         tag = tags.get(word) or _guess_tag(word)
         usual, noun, verb = _readings(word, tag)
@@ -60,7 +60,7 @@ def look_up(token: str, proper_nouns: bool) -> Entry:
     # Inside a sentence a capital marks a name, unless the word is an adjective like `French`.
     name = f"{word}-n" if proper_nouns else None
     tag = tags.get(token, "NNP")
-    common = look_up(word, proper_nouns) if word in tags or english.lemmas(word) else None
+    common = look_up(word, proper_nouns) if word in tags or morphology.lemmas(word) else None
     if tag == "JJ":
         name = f"{word}-j"
     elif common and not any(common.readings):
@@ -71,7 +71,7 @@ def look_up(token: str, proper_nouns: bool) -> Entry:
 
 
 def _guess_tag(word: str) -> str:
-    if known := english.lemmas(word):
+    if known := morphology.lemmas(word):
         return next((t for t, c in _LETTERS.items() if _UNIVERSAL[c] in known), "")
     guesses = (tag for tag, suffixes in _SUFFIXES.items() if word.endswith(suffixes))
     return next(guesses, "JJ" if "-" in word else "NN")
@@ -82,10 +82,10 @@ def _readings(word: str, tag: str) -> tuple[str | None, str | None, str | None]:
     letter = _LETTERS.get(tag[:2])
     if letter is None:
         return None, None, None
-    known = english.lemmas(word)
+    known = morphology.lemmas(word)
 
     def read_as(letter: str) -> str:
-        options = english.singulars(word) if letter == "n" else known.get(_UNIVERSAL[letter])
+        options = morphology.singulars(word) if letter == "n" else known.get(_UNIVERSAL[letter])
         options = options or (word,)
         # `pliers` and `glasses` are words of their own, but `found` is a form of `find`.
         inflected = letter == "v" and tag in ("VBD", "VBN")

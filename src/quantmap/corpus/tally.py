@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from quantmap import storage
+from quantmap.files import storage
 
 # In content words. Pairs grow with the square of the length, and such "sentences" are lists.
 LONGEST_SENTENCE = 1000

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
 
+from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import NEWLINE, PADDING, Block, Parsed
 from quantmap.corpus.formats import FORMATS
 from quantmap.corpus.interning import Spans, intern
-from quantmap.errors import QuantmapError
-from quantmap.simd import WIDTH, matches, trailing_zeros, unsigned
+from quantmap.corpus.simd import WIDTH, matches, trailing_zeros, unsigned
 
 TAB, RETURN, SPACE = b"\t\r "
 HASH, HYPHEN, DOT, ANGLE, AT, UNDERSCORE, LOWER_A, LOWER_Z = b"#-.<@_az"

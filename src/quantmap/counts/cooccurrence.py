@@ -17,13 +17,13 @@ from joblib import Parallel, delayed
 from numba import njit
 from tqdm import tqdm
 
-from quantmap import storage
 from quantmap.corpus.blocks import END
 from quantmap.corpus.buffers import scratch
 from quantmap.corpus.parts import list_parts, read_part
+from quantmap.corpus.simd import prefetch, unsigned
 from quantmap.corpus.tally import LONGEST_SENTENCE, Tally, read_tally
 from quantmap.counts.vocabulary import Vocabulary
-from quantmap.simd import prefetch, unsigned
+from quantmap.files import storage
 
 # More targets than fit in this many cells (660 MB) are counted in several passes.
 MOST_CELLS = 330_000_000

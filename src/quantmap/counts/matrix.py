@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from quantmap import storage
 from quantmap.counts.vocabulary import Vocabulary
+from quantmap.files import storage
 
 
 @dataclass(frozen=True)

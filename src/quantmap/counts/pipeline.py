@@ -4,13 +4,13 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from quantmap import storage
 from quantmap.corpus.formats import CorpusFile, check_distinct
 from quantmap.corpus.scan import scan
 from quantmap.corpus.tally import read_tally
 from quantmap.counts.cooccurrence import count_pairs
 from quantmap.counts.settings import Counting
 from quantmap.counts.vocabulary import choose_vocabulary
+from quantmap.files import storage
 
 
 def count_files(

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, PositiveInt
 
-from quantmap.settings import Settings
+from quantmap.core.settings import Settings
 
 # The SVD holds a contexts x contexts matrix: 3.6 GB at this size.
 MOST_CONTEXTS = 30_000

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from quantmap.corpus.parts import FREQUENCIES, sum_frequencies
-from quantmap.lookup import candidates, match
+from quantmap.language.lookup import candidates, match
 
 FILE = "vocabulary.parquet"
 

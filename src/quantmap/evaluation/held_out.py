@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from quantmap.mapping.method import Answer, Method, Training
-from quantmap.mapping.naming import Naming, name_quantifiers
+from quantmap.mapping.thresholding import QuantifierThresholds, assign_quantifiers
 from quantmap.norms.norms import Norms
-from quantmap.scale import PROBABILITIES, QUANTIFIERS
+from quantmap.quantifiers.scale import PROBABILITIES, QUANTIFIERS
 from quantmap.vectors.space import unit_rows
 
 TOP_FEATURES = 20
@@ -45,12 +45,12 @@ def hold_out(
     norms, features = everything.norms, everything.norms.features
     training = everything.on(norms.about(train))
     method = kind.fit(training)
-    naming = None if kind.is_baseline else Naming.fit(method, training)
+    thresholds = None if kind.is_baseline else QuantifierThresholds.fit(method, training)
     prediction = method.predict(everything.concepts.take(test), everything.features)
 
     def cells(answer: Answer) -> _Cells:
-        if naming or answer.probabilities is not None:
-            return _Cells(answer.share, *name_quantifiers(answer, naming))
+        if thresholds or answer.probabilities is not None:
+            return _Cells(answer.share, *assign_quantifiers(answer, thresholds))
         labels = norms.weights.quantifier_of(answer.share.ravel()).reshape(answer.share.shape)
         unknown = np.full((*labels.shape, len(QUANTIFIERS)), np.nan)
         return _Cells(answer.share, labels if kind.gives_labels else labels * 0 - 1, unknown)

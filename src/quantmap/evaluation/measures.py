@@ -5,9 +5,9 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score, roc_curve
 
+from quantmap.quantifiers.scale import ALL, PROBABILITIES, SOME
 from quantmap.quantifiers.scoring import confusion, precision, true_share
 from quantmap.quantifiers.thresholds import cross_validated_quantifiers
-from quantmap.scale import ALL, PROBABILITIES, SOME
 
 FEWEST_PAIRS = 3
 BINS = 10

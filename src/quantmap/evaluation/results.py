@@ -1,34 +1,21 @@
 """Every held-out prediction of a study, and the scores that follow from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from quantmap.evaluation import measures
+from quantmap.evaluation.runs import Run
 from quantmap.norms.experiments import Experiments
 
-# Spaces that are not one source of vectors.
-NO_VECTORS, WORDING, COMBINED = "none", "wording", "combined"
-PEER = "plsr"  # the paper's method, which every study runs
-BASELINE = "feature_mean"  # the one that stands beside every score
 RUN = ["experiment", "space", "method"]
 TRIAL = ["kind", "fraction", "number"]
 NEIGHBOURS = (5, 10, 20)
 FEWEST_UNSEEN = 10  # pairs; a correlation over fewer is noise
-
-
-def without(space: str) -> str:
-    return f"without_{space}"
-
-
-class Run(NamedTuple):
-    experiment: str
-    space: str
-    method: str
 
 
 @dataclass(frozen=True)
@@ -41,6 +28,20 @@ class Results:
     concepts: pd.DataFrame
     fits: pd.DataFrame
     external: pd.DataFrame
+
+    @classmethod
+    def gather(
+        cls, experiments: Experiments, animals: list[str], folders: Mapping[Path, Run]
+    ) -> "Results":
+        def table(name: str) -> pd.DataFrame:
+            parts = [
+                pd.read_parquet(file).assign(space=run.space, method=run.method)
+                for folder, run in folders.items()
+                if (file := folder / f"{name}.parquet").exists()
+            ]
+            return pd.concat(parts or [pd.DataFrame(columns=RUN + TRIAL)], ignore_index=True)
+
+        return cls(experiments, animals, *map(table, ("pairs", "concepts", "fits", "external")))
 
     def of(self, table: pd.DataFrame, run: Run, kind: str = "split") -> pd.DataFrame:
         return table[(table[RUN] == list(run)).all(axis=1) & (table["kind"] == kind)]
@@ -63,7 +64,10 @@ class Results:
 
     def _measure(self) -> Iterator[tuple[tuple[object, ...], dict[str, float]]]:
         first = self.experiments[self.experiments.first].pairs[["concept", "feature"]]
-        in_first, densest = pd.MultiIndex.from_frame(first), self.experiments.densest
+        in_first, with_most_negatives = (
+            pd.MultiIndex.from_frame(first),
+            self.experiments.with_most_negatives,
+        )
         votes = {
             name: norms.annotator_shares().set_axis(
                 pd.MultiIndex.from_frame(norms.pairs[first.columns])
@@ -78,7 +82,7 @@ class Results:
                     pairs, cells.isin(in_first), votes[key[0]].reindex(cells).to_numpy()
                 ),
             )
-            if key[0] == densest:
+            if key[0] == with_most_negatives:
                 yield key, _of_statements(pairs, seed=key[-1])
         for key, concepts in self.concepts.groupby(RUN + TRIAL):
             yield key, dict(concepts[["top_k", "top_k_seen"]].mean())

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
 from quantmap.evaluation.intervals import RESAMPLES, interval, weighted_spearman
 from quantmap.evaluation.measures import spearman
-from quantmap.vectors.embedding import Source
-from quantmap.vectors.encoder import Encoder
+from quantmap.vectors.embedder import Embedder
 from quantmap.vectors.space import Space, unit_rows
+from quantmap.vectors.word_vectors import WordVectors
 
 LEAST_COVERAGE = 0.5
 
 
-def score_men(source: Source, ratings: Path) -> dict[str, Any]:
+def score_men(embedder: Embedder, ratings: Path) -> dict[str, Any]:
     """`ratings` has lines such as `sun-n sunlight-n 50`. No score without half of the pairs."""
     try:
         rows = [line.split() for line in ratings.read_text("utf-8").splitlines() if line.strip()]
@@ -23,9 +23,12 @@ def score_men(source: Source, ratings: Path) -> dict[str, Any]:
     except ValueError:
         raise QuantmapError(f"{ratings}: expected lines such as `sun-n sunlight-n 50`") from None
     bare = {word: word[:-2] if word[-2:-1] == "-" else word for row in rated for word in row[:2]}
-    if isinstance(source, Encoder):
+    if isinstance(embedder, WordVectors):  # which may tell `sun-n` from `sun-v`
+        source = embedder.space
+    else:
         words = sorted(set(bare.values()))
-        source = Space(words, source.encode(words))
+        source = Space(words, np.asarray(embedder.embed(words)))
+        source = source.take(np.flatnonzero(np.isfinite(source.vectors).all(axis=1)).tolist())
     place = {word: source.index.get(word, source.index.get(bare[word], -1)) for word in bare}
     covered = [
         (place[a], place[b], rating) for a, b, rating in rated if min(place[a], place[b]) >= 0

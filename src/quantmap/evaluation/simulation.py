@@ -6,7 +6,7 @@ import pandas as pd
 from quantmap.evaluation.measures import spearman
 from quantmap.mapping.active import most_uncertain
 from quantmap.mapping.method import Method, Training
-from quantmap.mapping.naming import Naming, name_quantifiers
+from quantmap.mapping.thresholding import QuantifierThresholds, assign_quantifiers
 from quantmap.quantifiers.scoring import confusion, precision
 
 ROUNDS = 10
@@ -34,7 +34,9 @@ def simulate(
             training = everything.on(pool.where(revealed))
             method = kind.fit(training)
             answer = method.predict(everything.concepts, everything.features).overall
-            quantifiers, probabilities = name_quantifiers(answer, Naming.fit(method, training))
+            quantifiers, probabilities = assign_quantifiers(
+                answer, QuantifierThresholds.fit(method, training)
+            )
             score = spearman(answer.share[test_cells], gold.shares)
             p = precision(confusion(quantifiers[test_cells], gold.quantifiers))
             records.append((strategy, number, int(revealed.sum()), score, p))

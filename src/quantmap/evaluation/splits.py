@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 SEALED_SHARE = 0.2
 SEAL = "sealed-2015"
+CURVE = (0.125, 0.25, 0.5)  # the fractions of the training concepts on a learning curve
 
 
 class Trial(NamedTuple):
@@ -15,6 +16,22 @@ class Trial(NamedTuple):
     kind: Literal["split", "curve", "sealed", "category"]
     number: int = 0
     fraction: float = 1.0
+
+
+def parse_trials(text: str) -> list[Trial]:
+    """Parts joined by `+`: a split `3`, a range `0-4`, `curve0-4`, `sealed` or `category`."""
+    trials = []
+    for part in text.split("+"):
+        if part in ("sealed", "category"):
+            trials.append(Trial("sealed" if part == "sealed" else "category"))
+            continue
+        first, _, last = part.removeprefix("curve").partition("-")
+        numbers = range(int(first), int(last or first) + 1)
+        if part.startswith("curve"):
+            trials += [Trial("curve", number, share) for share in CURVE for number in numbers]
+        else:
+            trials += [Trial("split", number) for number in numbers]
+    return trials
 
 
 def draw(*keys: object) -> float:

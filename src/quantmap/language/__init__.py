@@ -1,1 +1,1 @@
-"""Between features and English sentences."""
+"""English: names, morphology, and the way between features and sentences."""

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from quantmap import english
-from quantmap.names import as_phrase, split_sense
+from quantmap.language import morphology
+from quantmap.language.names import as_phrase, split_sense
 
 
 class Forms(NamedTuple):
@@ -35,7 +35,7 @@ def noun_forms(phrase: str) -> Forms:
     """Inflects the head: `relatives of cats`. A mass noun stays as it is in both."""
     before, joint, after = phrase.partition(" of ")
     modifiers, space, head = before.rpartition(" ")
-    singulars = english.singulars(head.lower())
+    singulars = morphology.singulars(head.lower())
     is_paired = head.endswith("s") and (len(singulars) > 1 or head.endswith(("rs", "ns", "fs")))
     if head.lower() not in singulars or is_paired:
         one, many = (head if head in singulars else singulars[0]), head  # given in the plural
@@ -47,7 +47,7 @@ def noun_forms(phrase: str) -> Forms:
     ):
         one = many = head
     else:
-        one, many = head, _PLURALS.get(head) or english.inflect(head, "NNS")
+        one, many = head, _PLURALS.get(head) or morphology.inflect(head, "NNS")
     return Forms(*(modifiers + space + form + joint + after for form in (one, many)))
 
 
@@ -88,23 +88,23 @@ def predicate_forms(feature: str) -> Forms:
         return _both(first, _IRREGULAR_VERBS[first], tail)
     if first == "king":
         return _category(phrase)._replace(singular=f"is {phrase}")
-    verbs, second = english.lemmas(first).get("VERB", ()), rest.partition(" ")[0]
+    verbs, second = morphology.lemmas(first).get("VERB", ()), rest.partition(" ")[0]
     # A clause about a part, whose verb agrees with it: `bark peels off`, `branches droop down`.
-    if " " in rest and "NOUN" in english.lemmas(first) and _is_verb_of(second, first):
+    if " " in rest and "NOUN" in morphology.lemmas(first) and _is_verb_of(second, first):
         return _both("has", "have", f" {first} that {rest}")
     if first.endswith("s") and first not in verbs and first.isalpha():
-        if verbs or not english.lemmas(first).keys() & {"ADJ", "ADV"}:
-            return _both(first, (verbs or english.singulars(first))[0], tail)
+        if verbs or not morphology.lemmas(first).keys() & {"ADJ", "ADV"}:
+            return _both(first, (verbs or morphology.singulars(first))[0], tail)
     elif first in verbs and not rest:
-        return _both(english.inflect(first, "VBZ"), first, tail)
+        return _both(morphology.inflect(first, "VBZ"), first, tail)
     return _both("is", "are", f" {phrase}")
 
 
 def _is_verb_of(word: str, subject: str) -> bool:
-    lemmas = english.lemmas(word).get("VERB", ())
+    lemmas = morphology.lemmas(word).get("VERB", ())
     if subject.endswith("s"):
-        return word in lemmas and english.usual_tags().get(word, "VB") in ("VB", "VBP")
-    return word.endswith("s") and bool(lemmas) and english.usual_tags().get(subject) == "NN"
+        return word in lemmas and morphology.usual_tags().get(word, "VB") in ("VB", "VBP")
+    return word.endswith("s") and bool(lemmas) and morphology.usual_tags().get(subject) == "NN"
 
 
 def _both(singular: str, plural: str, tail: str) -> Forms:
@@ -112,7 +112,7 @@ def _both(singular: str, plural: str, tail: str) -> Forms:
 
 
 def _category(phrase: str) -> Forms:
-    kinds = english.lemmas(phrase)
+    kinds = morphology.lemmas(phrase)
     if ("ADJ" in kinds and "NOUN" not in kinds) or phrase in ("inanimate", "coniferous"):
         return _both("is", "are", f" {phrase}")
     noun = noun_forms(phrase)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from quantmap import english
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
+from quantmap.language import morphology
 from quantmap.language.inflection import Forms, article, noun_forms
-from quantmap.names import normalise
-from quantmap.scale import ALL, FEW, MOST, NO, SOME
+from quantmap.language.names import normalise
+from quantmap.quantifiers.scale import ALL, FEW, MOST, NO, SOME
 
 LONGEST_SENTENCE, LONGEST_SUBJECT = 30, 4  # words
 _QUANTIFIERS = {"all": ALL, "every": ALL, "each": ALL, "most": MOST, "some": SOME}
@@ -26,7 +26,7 @@ _BEYOND = frozenset(
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedSentence:
     concept: str
     feature: str
     negated: bool = False  # the predicate: "do not fly"
@@ -36,19 +36,19 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Reader:
+class Parser:
     concepts: Mapping[str, str]  # by each of their wordings, normalised
     features: Mapping[str, str]
 
     @classmethod
-    def of(cls, concepts: Mapping[str, Forms], features: Mapping[str, Forms]) -> "Reader":
+    def of(cls, concepts: Mapping[str, Forms], features: Mapping[str, Forms]) -> "Parser":
         def index(forms: Mapping[str, Forms]) -> dict[str, str]:
             inflected = {normalise(form): name for name, pair in forms.items() for form in pair}
             return inflected | {name: name for name in forms}
 
         return cls(index(concepts), index(features))
 
-    def read(self, sentence: str) -> Reading:
+    def read(self, sentence: str) -> ParsedSentence:
         text = sentence.lower().replace("’", "'").strip().rstrip(".!")
         for short, long in _CONTRACTIONS.items():
             text = re.sub(rf"(?:{short})\b", long, text)
@@ -74,7 +74,7 @@ class Reader:
             raise _unreadable(sentence, "it says nothing simple of its subject")
         concept, feature = self.concept(" ".join(subject)), self.feature(" ".join(predicate))
         quantifier = _QUANTIFIERS.get(opener)
-        return Reading(concept, feature, negated, quantifier, denied, opener in _INDIVIDUAL)
+        return ParsedSentence(concept, feature, negated, quantifier, denied, opener in _INDIVIDUAL)
 
     def concept(self, phrase: str) -> str:
         """A known concept by any of its forms; otherwise the singular."""
@@ -93,9 +93,9 @@ class Reader:
         if verb == "can" and rest:
             return self.feature(" ".join(rest))
         if verb in _BE and rest:
-            tag = english.usual_tags().get(rest[-1], "NNS" if rest[-1].endswith("s") else "")
+            tag = morphology.usual_tags().get(rest[-1], "NNS" if rest[-1].endswith("s") else "")
             is_plural = tag in ("NNS", "VBZ") or rest[-1] in ("fish", "deer", "sheep")
-            if english.usual_tags().get(rest[0]) in ("VBN", "VBD") and rest[1:]:
+            if morphology.usual_tags().get(rest[0]) in ("VBN", "VBD") and rest[1:]:
                 guesses = [rest, ["is", *rest]]
             elif rest[0] in ("a", "an"):
                 guesses = [rest]
@@ -103,8 +103,8 @@ class Reader:
                 guesses = [[*article(noun_forms(" ".join(rest)).singular).split()]]
             else:
                 guesses = [["is", *rest]]
-        elif verb in english.lemmas(verb).get("VERB", ()):
-            guesses = [[english.inflect(verb, "VBZ"), *rest]]
+        elif verb in morphology.lemmas(verb).get("VERB", ()):
+            guesses = [[morphology.inflect(verb, "VBZ"), *rest]]
         else:
             guesses = [[verb, *rest]]
         if verb in ("have", "has") and rest:  # cats have tails: has_a_tail
@@ -129,9 +129,10 @@ class Reader:
         verbs = [
             cut
             for cut in cuts
-            if self._is_known(words[cut:]) or _is_present(words[cut], english.lemmas(words[cut]))
+            if self._is_known(words[cut:]) or _is_present(words[cut], morphology.lemmas(words[cut]))
             if _is_subject(words[:cut], self.concepts)
-            if words[cut - 1] in self.concepts or english.usual_tags().get(words[cut - 1]) != "JJ"
+            if words[cut - 1] in self.concepts
+            or morphology.usual_tags().get(words[cut - 1]) != "JJ"
         ]
         # A subject and its verb have one -s between them: `polar bears swim`, `a bear swims`.
         agreeing = [
@@ -156,7 +157,7 @@ def _is_subject(words: list[str], concepts: Collection[str]) -> bool:
     """Whether the words could be a bare noun phrase: no pronoun, conjunction or preposition."""
     if _joined(words) in concepts:
         return True
-    tags = [english.usual_tags().get(word, "NN")[:2] for word in words]
+    tags = [morphology.usual_tags().get(word, "NN")[:2] for word in words]
     named = all(re.fullmatch(r"\(?[^\W\d][\w'-]*\)?", word) for word in words)
     return named and set(tags) <= {"NN", "JJ", "VB"}
 

@@ -1,7 +1,7 @@
 """Quantified statements in English."""
 
 from quantmap.language.inflection import Forms, takes_singular
-from quantmap.scale import FEW, NO, QUANTIFIERS
+from quantmap.quantifiers.scale import FEW, NO, QUANTIFIERS
 
 
 def statement(quantifier: int, subject: Forms, predicate: Forms) -> str:

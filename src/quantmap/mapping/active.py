@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quantmap.scale import QUANTIFIERS
+from quantmap.quantifiers.scale import QUANTIFIERS
 
 
 def most_uncertain(probabilities: np.ndarray, is_open: np.ndarray, number: int) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import softmax
 
-from quantmap.scale import QUANTIFIERS
+from quantmap.quantifiers.scale import QUANTIFIERS
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quantmap.mapping.frame import Frame, rbf
+from quantmap.mapping.kernels import TrainingVectors, rbf
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.space import unit_rows
 
@@ -14,8 +14,8 @@ def impute(items: Embedded, known: Embedded) -> Embedded:
     present = np.array([items.has(space) for space in items.vectors]).T
     if present.all():
         return items
-    frame = Frame.of(known)
-    cosines, among = frame.cosines(items), frame.cosines(known)
+    trained = TrainingVectors.of(known)
+    cosines, among = trained.cosines(items), trained.cosines(known)
     filled = {space: vectors.copy() for space, vectors in items.vectors.items()}
     for pattern in np.unique(present[~present.all(axis=1)], axis=0):
         rows = (present == pattern).all(axis=1)
@@ -23,7 +23,7 @@ def impute(items: Embedded, known: Embedded) -> Embedded:
         np.fill_diagonal(kernel, 1 + RIDGE)
         for space in np.array(list(filled))[~pattern]:
             has = known.has(space)
-            vectors, centre = known.vectors[space][has], frame.centres[space]
+            vectors, centre = known.vectors[space][has], trained.centres[space]
             weights = np.linalg.solve(kernel[has][:, has], near[:, has].T).T
             directions = unit_rows(centre + weights @ (unit_rows(vectors) - centre))
             filled[space][rows] = directions * np.linalg.norm(vectors, axis=1).mean()

@@ -1,11 +1,10 @@
 """The interface that every method has. Each is one file in `methods/`, named as in params.yaml."""
 
-import importlib
-import importlib.util
-import sys
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
@@ -13,9 +12,10 @@ import numpy as np
 import pandas as pd
 from pydantic import PositiveInt
 
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
+from quantmap.core.plugins import only_subclass, run_file
+from quantmap.core.settings import Settings
 from quantmap.norms.norms import Norms
-from quantmap.settings import Settings
 from quantmap.vectors.embedded import Embedded
 
 FOLDER = Path(__file__).parent / "methods"
@@ -98,6 +98,11 @@ def method_names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("[!_]*.py"))
 
 
+def method_label(name: str) -> str:
+    """What results call a method: its file's name, in characters that are safe in a path."""
+    return re.sub(r"[^\w-]", "_", Path(name).stem, flags=re.ASCII)
+
+
 def method_file(name: str) -> Path:
     """A built-in method's source, or a user's own if `name` is the path of a Python file."""
     path = Path(name) if name.endswith(".py") else FOLDER / f"{name}.py"
@@ -109,22 +114,10 @@ def method_file(name: str) -> Path:
 
 def find_method(name: str) -> type[Method]:
     path = method_file(name)
-    if name.endswith(".py"):
-        spec = importlib.util.spec_from_file_location(f"quantmap_method_{path.stem}", path)
-        assert spec and spec.loader
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-    else:
-        module = importlib.import_module(f"quantmap.mapping.methods.{name}")
-    found = [
-        value
-        for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Method)
-        if value.__module__ == module.__name__
-    ]
-    if len(found) != 1:
-        raise QuantmapError(f"{path} must define one subclass of Method, not {len(found)}")
-    return found[0]
+    is_own = path.parent != FOLDER
+    module = run_file(path) if is_own else import_module(f"quantmap.mapping.methods.{path.stem}")
+    kind: type[Method] = only_subclass(module, Method)
+    return kind
 
 
 def pick_columns(

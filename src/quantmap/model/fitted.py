@@ -1,6 +1,5 @@
 """What training produces, and the folder that stores it."""
 
-import shutil
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,28 +7,27 @@ from pathlib import Path
 
 import numpy as np
 
-from quantmap import storage
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
+from quantmap.files import storage
 from quantmap.language.inflection import Forms
 from quantmap.mapping.method import Method, find_method
-from quantmap.mapping.naming import Naming
+from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.packing import pack, unpack
 from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
-from quantmap.vectors.embedding import Source
-from quantmap.vectors.encoder import NETWORKS, PREFIX, TOKENIZER, Encoder
-from quantmap.vectors.space import Space
+from quantmap.vectors.embedder import Embedder
+from quantmap.vectors.sources import open_stored
 
 
 @dataclass(frozen=True)
 class Fitted:
     method_name: str
     method: Method
-    naming: Naming | None
+    thresholds: QuantifierThresholds | None
     norms: Norms  # all of them, even of concepts that had no vector
     concepts: Embedded  # those trained on, with NaN in the spaces that lack them
     features: Embedded
-    sources: Mapping[str, Source]
+    sources: Mapping[str, Embedder]
     min_frequency: int
     concept_forms: Mapping[str, Forms]
     feature_forms: Mapping[str, Forms]
@@ -38,14 +36,14 @@ class Fitted:
     def save(self, folder: Path) -> None:
         with storage.writing(folder, "model") as draft:
             pack(self.method, draft.path, "method")
-            pack(self.naming, draft.path, "naming")
+            pack(self.thresholds, draft.path, "naming")
             self.norms.write(draft.path, "norms")
             self.concepts.write(draft.path, "concepts")
             self.features.write(draft.path, "features")
             storage.write_json(draft.path / "forms.json", [self.concept_forms, self.feature_forms])
             np.save(draft.path / "completed.npy", self.completed)
             spaces = {
-                name: _write_source(source, draft.path / f"space-{number}")
+                name: source._store(draft.path / f"space-{number}")
                 for number, (name, source) in enumerate(self.sources.items())
             }
             draft.facts.update(
@@ -73,11 +71,14 @@ class Fitted:
             return cls(
                 name,
                 method,
-                unpack(Naming, folder, "naming"),
+                unpack(QuantifierThresholds, folder, "naming"),
                 Norms.read(folder, "norms"),
                 Embedded.read(folder, "concepts"),
                 Embedded.read(folder, "features"),
-                {name: _read_source(place, folder) for name, place in manifest["spaces"].items()},
+                {
+                    name: open_stored(place, folder, manifest["min_frequency"])
+                    for name, place in manifest["spaces"].items()
+                },
                 manifest["min_frequency"],
                 concept_forms,
                 feature_forms,
@@ -85,23 +86,3 @@ class Fitted:
             )
         except (KeyError, TypeError, ValueError, OSError, zipfile.BadZipFile) as error:
             raise QuantmapError(f"{folder} is damaged ({error!r}); train it again") from None
-
-
-def _write_source(source: Source, folder: Path) -> str:
-    """Returns where to find it. A local encoder is copied in, so that the model can be moved."""
-    if isinstance(source, Space):
-        source.write(folder)
-    elif source.source.startswith(PREFIX):
-        return source.source
-    else:
-        folder.mkdir()
-        for path, name in zip(source.files, (TOKENIZER, NETWORKS[-1]), strict=True):
-            shutil.copyfile(path, folder / name)
-    return folder.name
-
-
-def _read_source(place: str, model: Path) -> Source:
-    if place.startswith(PREFIX):
-        return Encoder(place)
-    folder = model / Path(place).name
-    return Encoder(str(folder)) if (folder / TOKENIZER).exists() else Space.read(folder)

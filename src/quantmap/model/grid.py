@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from quantmap.errors import QuantmapError
-from quantmap.mapping.naming import name_quantifiers
-from quantmap.model.words import Words
+from quantmap.core.errors import QuantmapError
+from quantmap.mapping.thresholding import assign_quantifiers
+from quantmap.model.query import QueryEmbedder
 from quantmap.norms.norms import Norms
+from quantmap.quantifiers.scale import PROBABILITIES, QUANTIFIERS
 from quantmap.quantifiers.scoring import ENTAILED
-from quantmap.scale import PROBABILITIES, QUANTIFIERS
 
 ANNOTATED, MODEL_LABELLED, PREDICTED = "annotated", "annotated (model-labelled)", "predicted"
 # Cells predicted at once, which bounds memory.
@@ -18,14 +18,14 @@ BLOCK_CELLS, BLOCK_FEATURES = 700_000, 3000
 
 
 def predict_cells(
-    words: Words, concepts: Sequence[str], features: Sequence[str], given_relevant: bool
+    query: QueryEmbedder, concepts: Sequence[str], features: Sequence[str], given_relevant: bool
 ) -> pd.DataFrame:
     """A row for each (concept, feature) given. One that has no answer has the quantifier -1."""
-    fitted = words.fitted
+    fitted = query.fitted
     table = pd.DataFrame({"concept": concepts, "feature": features})
-    embedded, notes = words.concepts(list(table["concept"].unique()))
+    embedded, notes = query.concepts(list(table["concept"].unique()))
     names, seen = list(table["feature"].unique()), set(fitted.features.names)
-    asked = words.features([f for f in names if f in seen or fitted.method.reads_wording])
+    asked = query.features([f for f in names if f in seen or fitted.method.reads_wording])
     rows = pd.Index(embedded.names).get_indexer(table["concept"])
     columns = pd.Index(asked.names).get_indexer(table["feature"])
 
@@ -42,7 +42,7 @@ def predict_cells(
             asked.take(asked.names[i] for i in others),
         )
         answer = prediction.answer(given_relevant)
-        quantifiers, probabilities = name_quantifiers(answer, fitted.naming)
+        quantifiers, probabilities = assign_quantifiers(answer, fitted.thresholds)
         parts = answer.share.clip(0, 1), quantifiers, prediction.ranking(), probabilities
         values[block] = np.column_stack([part[row, column] for part in parts])
 
@@ -60,12 +60,12 @@ def predict_cells(
 
 
 def grid(
-    words: Words, concepts: list[str], features: list[str], given_relevant: bool = False
+    query: QueryEmbedder, concepts: list[str], features: list[str], given_relevant: bool = False
 ) -> pd.DataFrame:
     """Every concept x feature, concept by concept, with the gold where there is one."""
     rows = [concept for concept in concepts for _ in features]
-    table = predict_cells(words, rows, features * len(concepts), given_relevant)
-    return _with_annotations(table, words.fitted.norms)
+    table = predict_cells(query, rows, features * len(concepts), given_relevant)
+    return _with_annotations(table, query.fitted.norms)
 
 
 def answered(table: pd.DataFrame) -> pd.DataFrame:

@@ -8,18 +8,18 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from quantmap.errors import QuantmapError
-from quantmap.language.parsing import Reader, Reading
+from quantmap.core.errors import QuantmapError
+from quantmap.language.names import normalise
+from quantmap.language.parsing import ParsedSentence, Parser
 from quantmap.mapping.active import most_uncertain
 from quantmap.model.answers import Generic, Neighbour, Statement, Verdict
 from quantmap.model.fitted import Fitted
 from quantmap.model.grid import PREDICTED, answered, grid, named, predict_cells
 from quantmap.model.neighbours import nearest
+from quantmap.model.query import QueryEmbedder
 from quantmap.model.wording import question, statements
-from quantmap.model.words import Words
-from quantmap.names import normalise
+from quantmap.quantifiers.scale import NO, PROBABILITIES, SOME
 from quantmap.quantifiers.scoring import ENTAILED
-from quantmap.scale import NO, PROBABILITIES, SOME
 
 _COLUMNS = ["concept", "feature", "share", "quantifier", *PROBABILITIES, "confidence"]
 DENIALS = 3
@@ -29,7 +29,7 @@ class Model:
     """Comes from `quantmap.train` or `quantmap.load`."""
 
     def __init__(self, fitted: Fitted, vectors: Sequence[Any] = ()) -> None:
-        self._fitted, self._words = fitted, Words(fitted, vectors)
+        self._fitted, self._query = fitted, QueryEmbedder(fitted, vectors)
 
     @property
     def concepts(self) -> list[str]:
@@ -51,7 +51,7 @@ class Model:
         if typed.empty:
             raise QuantmapError("there are no pairs to predict")
         concepts, features = (typed[column].map(normalise) for column in typed)
-        table = predict_cells(self._words, concepts, features, given_relevant)
+        table = predict_cells(self._query, concepts, features, given_relevant)
         norms = self._fitted.norms
         marks = np.where(norms.pairs["model_labelled"], " (model-labelled)", "")
         labels = norms.table().assign(quantifier=lambda gold: gold["quantifier"] + marks)
@@ -61,7 +61,7 @@ class Model:
 
     def describe(self, word: str, top: int = 15) -> list[Statement]:
         """What most comes to mind of a word, then a few near misses that are untrue of it."""
-        table = answered(grid(self._words, [self._concept(word)], self.features))
+        table = answered(grid(self._query, [self._concept(word)], self.features))
         is_gold = table["source"] != PREDICTED
         table = table.assign(rank=table["salience"].rank(pct=True) + is_gold)
         affirmed = table[table["quantifier"] >= SOME]
@@ -76,7 +76,7 @@ class Model:
 
     def quantify(self, sentence: str) -> Generic:
         """The most plausible quantifier of a generic such as "Mosquitoes carry malaria"."""
-        reading = self._reader.read(sentence)
+        reading = self._parser.read(sentence)
         if reading.quantifier is not None or reading.individual:
             raise QuantmapError(f"{sentence!r} is not a generic; `check` says whether it holds")
         # Whoever affirms a generic takes the feature to be relevant. A denial does not.
@@ -88,7 +88,7 @@ class Model:
 
     def check(self, sentence: str) -> Verdict:
         """How likely a sentence such as "All dogs are black" or "This dog is black" is to hold."""
-        reading = self._reader.read(sentence)
+        reading = self._parser.read(sentence)
         if reading.quantifier is None and not reading.individual:
             raise QuantmapError(
                 f"{sentence!r} has no quantifier. Start it with all, most, some, few, no or this; "
@@ -108,7 +108,7 @@ class Model:
 
     def which(self, feature: str, top: int = 15) -> list[Statement]:
         """The norms' concepts that have a feature, the highest share first."""
-        table = answered(grid(self._words, self.concepts, [self._reader.feature(feature)]))
+        table = answered(grid(self._query, self.concepts, [self._parser.feature(feature)]))
         found = table[table["quantifier"] >= SOME]
         return statements(
             self._fitted, found.sort_values(["share", "salience"], ascending=False).head(top)
@@ -120,17 +120,17 @@ class Model:
         """The nearest of the norms' concepts: by their features, or by their word vectors."""
         if space not in ("features", "vectors"):
             raise QuantmapError(f"space is {space!r}; choose features or vectors")
-        return nearest(self._words, self._concept(word), space == "vectors", top)
+        return nearest(self._query, self._concept(word), space == "vectors", top)
 
     def complete(self, given_relevant: bool = False) -> pd.DataFrame:
         """Every concept x feature of the norms, with annotated cells kept and marked."""
         norms = self._fitted.norms
-        table = grid(self._words, norms.concepts, norms.features, given_relevant)
+        table = grid(self._query, norms.concepts, norms.features, given_relevant)
         return named(table)[[*_COLUMNS, "source"]]
 
     def suggest(self, number: int = 100) -> pd.DataFrame:
         """The unannotated pairs most worth annotating, as a sheet to fill in and train on."""
-        table = grid(self._words, self.concepts, self.features)
+        table = grid(self._query, self.concepts, self.features)
         shape = len(self.concepts), len(self.features)
         probabilities = table[PROBABILITIES].to_numpy().reshape(*shape, -1)
         is_open = (table["source"] == PREDICTED).to_numpy().reshape(shape)
@@ -143,14 +143,14 @@ class Model:
         return sheet.reset_index(drop=True)
 
     @cached_property
-    def _reader(self) -> Reader:
-        return Reader.of(self._fitted.concept_forms, self._fitted.feature_forms)
+    def _parser(self) -> Parser:
+        return Parser.of(self._fitted.concept_forms, self._fitted.feature_forms)
 
     def _concept(self, word: str) -> str:
         if not word.strip():
             raise QuantmapError("name a word")
-        return self._reader.concept(word)
+        return self._parser.concept(word)
 
-    def _judge(self, reading: Reading, given_relevant: bool) -> Statement:
-        table = grid(self._words, [reading.concept], [reading.feature], given_relevant)
+    def _judge(self, reading: ParsedSentence, given_relevant: bool) -> Statement:
+        table = grid(self._query, [reading.concept], [reading.feature], given_relevant)
         return statements(self._fitted, answered(table))[0]

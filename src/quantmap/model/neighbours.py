@@ -3,28 +3,28 @@
 import numpy as np
 import pandas as pd
 
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
 from quantmap.model.answers import Neighbour
 from quantmap.model.grid import PREDICTED, grid
-from quantmap.model.words import Words
-from quantmap.scale import MOST, SOME
+from quantmap.model.query import QueryEmbedder
+from quantmap.quantifiers.scale import MOST, SOME
 from quantmap.vectors.space import unit_rows
 
 CONTRASTS = 4  # features shown of each kind
 
 
-def nearest(words: Words, concept: str, by_vectors: bool, top: int) -> list[Neighbour]:
-    concepts, features = words.fitted.concepts.names, words.fitted.features.names
-    embedded, notes = words.concepts([concept])
+def nearest(query: QueryEmbedder, concept: str, by_vectors: bool, top: int) -> list[Neighbour]:
+    concepts, features = query.fitted.concepts.names, query.fitted.features.names
+    embedded, notes = query.concepts([concept])
     if not len(embedded):
         raise QuantmapError("; ".join(notes[concept]))
     if by_vectors:
-        cosines = words.frame.cosines(embedded).mean(axis=0)[0]
+        cosines = query.training_vectors.cosines(embedded).mean(axis=0)[0]
     else:
-        shares = grid(words, [concept], features)["share"].to_numpy()
-        cosines = unit_rows(words.fitted.completed) @ unit_rows(shares[None])[0]
+        shares = grid(query, [concept], features)["share"].to_numpy()
+        cosines = unit_rows(query.fitted.completed) @ unit_rows(shares[None])[0]
     similarity = pd.Series(cosines, concepts).drop(concept, errors="ignore").nlargest(top)
-    table = grid(words, [concept, *similarity.index], features)
+    table = grid(query, [concept, *similarity.index], features)
     quantifiers, salience, sources = (
         table[column].to_numpy().reshape(-1, len(features))
         for column in ("quantifier", "salience", "source")

@@ -7,9 +7,20 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from quantmap import storage
+from quantmap.files import storage
 
 T = TypeVar("T")
+# The fields of `gp` that format 1 stored under other names.
+_RENAMED = {
+    "listed": "hurdle",
+    "amounts": "classifier",
+    "even_odds": "threshold",
+    "flattery": "unseen_feature_bias",
+    "coefficients": "dual_coefficients",
+    "spread": "concept_weights",
+    "general": "main_effect",
+    "specific": "interaction",
+}
 
 
 def pack(value: Any, folder: Path, name: str) -> None:
@@ -43,6 +54,9 @@ def unpack(kind: type[T], folder: Path, name: str) -> T | None:
             return arrays[value]
         if isinstance(kind, type) and is_dataclass(kind):
             hints = get_type_hints(kind)
+            value = {
+                key if key in hints else _RENAMED.get(key, key): item for key, item in value.items()
+            }
             return kind(**{key: build(hints[key], item) for key, item in value.items()})
         if get_origin(kind) is dict:
             return {key: build(get_args(kind)[1], item) for key, item in value.items()}

@@ -2,33 +2,34 @@
 
 import logging
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
 from quantmap.language.inflection import concept_forms, predicate_forms
-from quantmap.lookup import EXACT
+from quantmap.language.lookup import EXACT
 from quantmap.mapping.imputation import impute
-from quantmap.mapping.method import FEWEST_CONCEPTS, Options, Training, find_method
-from quantmap.mapping.naming import Naming
+from quantmap.mapping.method import FEWEST_CONCEPTS, FOLDER, Options, Training, find_method
+from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.fitted import Fitted
 from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
-from quantmap.vectors.embedding import Source, embed_concepts, embed_features
+from quantmap.vectors.embedder import Embedder, concept_vectors, feature_vectors
 
 log = logging.getLogger(__name__)
 
 
 def fit_model(
-    norms: Norms, sources: Mapping[str, Source], method: str, options: Options, min_frequency: int
+    norms: Norms, sources: Mapping[str, Embedder], method: str, options: Options, min_frequency: int
 ) -> Fitted:
     """Concepts with a vector in at least one space are trained on. The rest are reported."""
     kind = find_method(method)
     kind.check(norms)
     vectors = {}
     for name, source in sources.items():
-        vectors[name], matches = embed_concepts(source, norms.concepts, min_frequency)
+        vectors[name], matches = concept_vectors(source, norms.concepts)
         by_rule: dict[str, list[str]] = {}
         for concept, found in zip(norms.concepts, matches, strict=True):
             by_rule.setdefault(found.rule, []).append(concept)
@@ -50,18 +51,18 @@ def fit_model(
         )
 
     concepts, names = concepts.take(usable_norms.concepts), usable_norms.features
-    features = Embedded(names, {k: embed_features(source, names) for k, source in sources.items()})
+    features = Embedded(names, {k: feature_vectors(source, names) for k, source in sources.items()})
     training = Training(usable_norms, impute(concepts, concepts), features, options)
     # One thread, so that the same inputs give the same model whatever the machine's cores.
     with threadpool_limits(1):
         fitted = kind.fit(training)
-        naming = Naming.fit(fitted, training)
+        thresholds = QuantifierThresholds.fit(fitted, training)
         predicted = fitted.predict(training.concepts, features).overall.share.clip(0, 1)
     gold = norms.matrix(concepts.names, names, np.nan)
     return Fitted(
-        method,
+        Path(method).stem if Path(method).parent == FOLDER else method,
         fitted,
-        naming,
+        thresholds,
         norms,
         concepts,
         features,

@@ -3,12 +3,12 @@
 import pandas as pd
 
 from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.language.names import split_sense
 from quantmap.language.statements import statement
 from quantmap.model.answers import Statement
 from quantmap.model.fitted import Fitted
 from quantmap.model.grid import named
-from quantmap.names import split_sense
-from quantmap.scale import MOST, QUANTIFIERS
+from quantmap.quantifiers.scale import MOST, QUANTIFIERS
 
 
 def statements(fitted: Fitted, table: pd.DataFrame) -> list[Statement]:

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from quantmap import storage
+from quantmap.files import storage
 from quantmap.norms.norms import Norms
-from quantmap.scale import NO
+from quantmap.quantifiers.scale import NO
 
 
 class Experiments(dict[str, Norms]):
@@ -18,12 +18,12 @@ class Experiments(dict[str, Norms]):
         return next(iter(self))
 
     @property
-    def widest(self) -> str:
+    def merged_name(self) -> str:
         """The union's name, or that of the only set."""
         return next(reversed(self))
 
     @property
-    def densest(self) -> str:
+    def with_most_negatives(self) -> str:
         """Where quantifiers are scored: the set with most "no", which alone can expose a false claim."""
         return max(self, key=lambda name: np.mean(self[name].quantifiers == NO))
 
@@ -34,7 +34,7 @@ class Experiments(dict[str, Norms]):
 
     @property
     def merged(self) -> Norms:
-        return self[self.widest]
+        return self[self.merged_name]
 
     def save(self, folder: Path) -> None:
         with storage.writing(folder, "norms") as draft:

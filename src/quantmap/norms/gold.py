@@ -3,9 +3,9 @@
 from statistics import median_low, multimode
 from typing import Literal, NamedTuple
 
+from quantmap.core.settings import Settings
 from quantmap.norms.votes import KIND
-from quantmap.scale import NO, QUANTIFIERS, Weights
-from quantmap.settings import Settings
+from quantmap.quantifiers.scale import NO, QUANTIFIERS, Weights
 
 
 class Decision(NamedTuple):

@@ -7,8 +7,8 @@ every property is a concept too, as in set theory.
 
 from collections import defaultdict
 
-from quantmap.errors import QuantmapError
-from quantmap.names import normalise
+from quantmap.core.errors import QuantmapError
+from quantmap.language.names import normalise
 from quantmap.sheets.reading import CONCEPT, FEATURE, Row, Sheet
 
 INDIVIDUAL = ("individual", "individuals")

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from quantmap.errors import QuantmapError
-from quantmap.names import normalise
+from quantmap.core.errors import QuantmapError
+from quantmap.language.names import normalise
 from quantmap.norms.individuals import INDIVIDUAL, shares_of_individuals
 from quantmap.norms.votes import BLANKS, LABELS, NUMBER
 from quantmap.sheets.reading import CONCEPT, FEATURE, HEADER_WITHIN, Row, Sheet

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from quantmap.errors import QuantmapError
-from quantmap.names import normalise
+from quantmap.core.errors import QuantmapError
+from quantmap.language.names import normalise
 from quantmap.norms.experiments import Experiments
 from quantmap.norms.gold import Gold
 from quantmap.norms.norms import Norms, Remark
 from quantmap.norms.reading import NormFile, read_set
-from quantmap.scale import QUANTIFIERS
+from quantmap.quantifiers.scale import QUANTIFIERS
 from quantmap.sheets.reading import read_sheet
 
 DEFAULT_ALIGNMENT = Path(__file__).parents[1] / "data" / "alignment.tsv"
@@ -20,7 +20,12 @@ PAIR = ["concept", "feature"]
 
 
 def read_experiments(files: Mapping[str, NormFile], gold: Gold, alignment: Path) -> Experiments:
-    sets = align({name: read_set(name, file, gold) for name, file in files.items()}, alignment)
+    return combine({name: read_set(name, file, gold) for name, file in files.items()}, alignment)
+
+
+def combine(sets: Mapping[str, Norms], alignment: Path) -> Experiments:
+    """Each set with its names aligned, and then their union if there are several."""
+    sets = align(sets, alignment)
     return Experiments(sets | ({"_".join(sets): merge(sets)} if len(sets) > 1 else {}))
 
 

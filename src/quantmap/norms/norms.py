@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from quantmap import storage
+from quantmap.files import storage
 from quantmap.norms.votes import KIND
-from quantmap.scale import QUANTIFIERS, Weights
+from quantmap.quantifiers.scale import MOST, QUANTIFIERS, Weights
 
 
 class Remark(NamedTuple):
@@ -74,6 +74,11 @@ class Norms:
 
     def about(self, concepts: Collection[str]) -> "Norms":
         return self.where(self.pairs["concept"].isin(concepts).to_numpy())
+
+    def concepts_with(self, features: Collection[str]) -> list[str]:
+        """The concepts of which most or all have one of `features`."""
+        is_mark = self.pairs["feature"].isin(features).to_numpy() & (self.quantifiers >= MOST)
+        return self.where(is_mark).concepts
 
     def cells(self, concepts: Sequence[str], features: Sequence[str]) -> tuple[np.ndarray, ...]:
         """Each pair's row among `concepts` and column among `features`; -1 where it has none."""

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from quantmap.errors import QuantmapError
-from quantmap.names import normalise
+from quantmap.core.errors import QuantmapError
+from quantmap.language.names import normalise
 from quantmap.norms.gold import Gold
 from quantmap.norms.layouts import find_judgements
 from quantmap.norms.norms import Norms, Remark
 from quantmap.norms.votes import OutOfRange, Vote, read_vote
-from quantmap.scale import NO, Weights
+from quantmap.quantifiers.scale import NO, Weights
 from quantmap.sheets.reading import Sheet, read_sheet
 
 # A set is taken to ask about irrelevant features too if it annotates this share of its
@@ -34,7 +34,7 @@ class NormFile(NamedTuple):
 
 
 @dataclass
-class _Ballots:
+class _Votes:
     """A file's votes, before any is weighed against another."""
 
     source: str
@@ -49,62 +49,62 @@ class _Ballots:
 
 def read_set(name: str, file: NormFile, gold: Gold) -> Norms:
     """Read labels, shares, percentages or counts. Remarks on the set go under `name`."""
-    sheet, ballots = read_sheet(file.path, file.encoding), _Ballots(name)
-    _collect(sheet, file.maximum, ballots)
+    sheet, collected = read_sheet(file.path, file.encoding), _Votes(name)
+    _collect(sheet, file.maximum, collected)
     # AD repeats its one annotator's label in three columns, which is no agreement.
-    several = any(len(set(row) - {None}) > 1 for rows in ballots.rows.values() for row in rows)
+    several = any(len(set(row) - {None}) > 1 for rows in collected.rows.values() for row in rows)
 
     records = []
-    for pair, rows in ballots.rows.items():
+    for pair, rows in collected.rows.items():
         given = [[vote for vote in row if vote is not None] for row in rows]
         pooled = [vote for row in given for vote in (row if several else row[:1])]
         if len(rows) > 1:
             how = "alike" if all(row == rows[0] for row in rows) else "in conflict"
-            ballots.remark(f"repeated pairs pooled, {how}", pair, pooled)
+            collected.remark(f"repeated pairs pooled, {how}", pair, pooled)
         if len({type(vote) for vote in pooled}) > 1:
             raise QuantmapError(f"{file.path}: {' '.join(pair)} has both a label and a number")
         if isinstance(pooled[0], float):
             records.append((*pair, -1, fmean(map(float, pooled)), ""))
         elif decision := gold.decide(list(map(str, pooled))):
             if decision.was_tied:
-                ballots.remark("ties given the middle label, or the lower of two", pair, pooled)
-            share = fmean(ballots.stated.get(pair, [decision.share]))
+                collected.remark("ties given the middle label, or the lower of two", pair, pooled)
+            share = fmean(collected.stated.get(pair, [decision.share]))
             labels = " ".join(str(vote or "-") for vote in rows[0]) if several else ""
             records.append((*pair, decision.quantifier, share, labels))
         else:
-            ballots.remark("pairs with a KIND majority dropped", pair)
+            collected.remark("pairs with a KIND majority dropped", pair)
     if not records:
         raise QuantmapError(f"{file.path}: no pair has a judgement")
     pairs = _table(records, gold.weights)
-    pairs["spelling"] = pairs["feature"].map(lambda name: ballots.spellings.get(name, name))
+    pairs["spelling"] = pairs["feature"].map(lambda name: collected.spellings.get(name, name))
     pairs["model_labelled"] = sheet.model_labelled
-    return Norms(pairs, gold.weights, tuple(ballots.remarks))
+    return Norms(pairs, gold.weights, tuple(collected.remarks))
 
 
-def _collect(sheet: Sheet, maximum: float | None, ballots: _Ballots) -> None:
+def _collect(sheet: Sheet, maximum: float | None, collected: _Votes) -> None:
     strays: list[QuantmapError] = []
     for judgement in find_judgements(sheet):
         pair = normalise(judgement.concept), normalise(judgement.feature)
         if not all(pair):
             raise sheet.error(judgement.row, "a judgement needs both a concept and a feature")
         if judgement.feature[0].islower():  # or its capitals are a spreadsheet's, not a name's
-            ballots.spellings.setdefault(pair[1], "_".join(judgement.feature.split()))
+            collected.spellings.setdefault(pair[1], "_".join(judgement.feature.split()))
         try:
             *votes, share = (read_vote(v, maximum) for v in (*judgement.values, judgement.share))
         except OutOfRange as error:
             strays.append(sheet.error(judgement.row, str(error)))
-            ballots.remark("stray values out of range left unannotated", pair, judgement.values)
+            collected.remark("stray values out of range left unannotated", pair, judgement.values)
             continue
         except QuantmapError as error:
             raise sheet.error(judgement.row, str(error)) from None
         if isinstance(share, float):
-            ballots.stated.setdefault(pair, []).append(share)
+            collected.stated.setdefault(pair, []).append(share)
             votes = votes if any(votes) else [share]
         if all(vote is None for vote in votes):
-            ballots.remark("rows with no judgement left unannotated", pair)
+            collected.remark("rows with no judgement left unannotated", pair)
         else:
-            ballots.rows.setdefault(pair, []).append(votes)
-    if len(strays) > STRAY_SHARE * len(ballots.rows):
+            collected.rows.setdefault(pair, []).append(votes)
+    if len(strays) > STRAY_SHARE * len(collected.rows):
         raise strays[0]
 
 

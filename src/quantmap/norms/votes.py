@@ -2,8 +2,8 @@
 
 import re
 
-from quantmap.errors import QuantmapError
-from quantmap.scale import QUANTIFIERS
+from quantmap.core.errors import QuantmapError
+from quantmap.quantifiers.scale import QUANTIFIERS
 
 Vote = str | float | None  # a label, a share, or no answer
 KIND = "kind"  # QMR's label for what holds of the kind and not of its instances

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from quantmap.evaluation.results import BASELINE, NO_VECTORS, PEER, Results, Run
-from quantmap.lookup import Match
+from quantmap.core.settings import Settings
+from quantmap.evaluation.results import Results
+from quantmap.evaluation.runs import BASELINE, NO_VECTORS, PAPER_METHOD, Run
+from quantmap.language.lookup import Match
 from quantmap.norms.experiments import Experiments
-from quantmap.settings import Settings
 
 ABSENT, NOT_RUN = "–", "not run"
 _METHODS = {
@@ -67,9 +68,9 @@ class Report:
         """The study's first method, with all the vectors that there are."""
         return self.run(experiment, self.about.best_space, self.about.methods[0])
 
-    def peer(self, experiment: str) -> Run:
+    def plsr(self, experiment: str) -> Run:
         """The paper's method, on counts if there are any."""
-        return Run(experiment, self.word_spaces[0], PEER)
+        return Run(experiment, self.word_spaces[0], PAPER_METHOD)
 
     def baseline(self, experiment: str, method: str = BASELINE) -> Run:
         return Run(experiment, NO_VECTORS, method)
@@ -82,7 +83,7 @@ class Report:
         )
 
     def cell(self, run: Run, measure: str, kind: str = "split", fraction: float = 1.0) -> str:
-        return spread(self.results.values(run, measure, kind, fraction))
+        return mean_and_sd(self.results.values(run, measure, kind, fraction))
 
     def set_name(self, experiment: str) -> str:
         sets = self.experiments.sets
@@ -91,7 +92,7 @@ class Report:
         return name + " (model-labelled)" * self.experiments[experiment].model_labelled
 
 
-def spread(values: pd.Series, digits: int = 3) -> str:
+def mean_and_sd(values: pd.Series, digits: int = 3) -> str:
     """The mean, with the standard deviation where there are several values."""
     if values.empty:
         return ABSENT

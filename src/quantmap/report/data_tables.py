@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from quantmap.lookup import EXACT, MISSING, RARE
+from quantmap.language.lookup import EXACT, MISSING, RARE
 from quantmap.norms.norms import Remark
 from quantmap.report.context import ABSENT, Report, Table
 

@@ -35,7 +35,7 @@ def _gold_features(report: Report) -> Table:
 
 def _gold_cosines(report: Report) -> Table:
     results, rows = report.results, []
-    run, norms = report.peer(report.experiments.widest), report.experiments.merged
+    run, norms = report.plsr(report.experiments.merged_name), report.experiments.merged
     mapped = results.of(results.concepts, run)
     for pair in report.about.example_pairs:
         first, second = unit_rows(norms.matrix(pair, norms.features))
@@ -62,7 +62,7 @@ def _gold_cosines(report: Report) -> Table:
 
 def _top_features(report: Report) -> Table:
     results, columns = report.results, {}
-    run, norms = report.peer(report.experiments.widest), report.experiments.merged
+    run, norms = report.plsr(report.experiments.merged_name), report.experiments.merged
     mapped = results.of(results.concepts, run).sort_values("number").drop_duplicates("concept")
     tops = mapped.set_index("concept")["top_features"]
     for concept in report.about.example_concepts or tops.index[:4]:

@@ -12,14 +12,14 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from quantmap.evaluation.measures import reliability
-from quantmap.evaluation.results import Run
+from quantmap.evaluation.runs import Run
+from quantmap.quantifiers.scale import PROBABILITIES, QUANTIFIERS
 from quantmap.quantifiers.scoring import confusion
 from quantmap.report import paper
-from quantmap.report.context import PEER, Report, run_name
+from quantmap.report.context import PAPER_METHOD, Report, run_name
 from quantmap.report.learning_tables import learning_curve, learning_runs
 from quantmap.report.mapping_tables import BASELINES
 from quantmap.report.quantifier_tables import generated_by_protocol
-from quantmap.scale import PROBABILITIES, QUANTIFIERS
 
 OURS, THEIRS, GREY, HUMAN = "#0072b2", "#d55e00", "#777777", "#009e73"  # safe for colour blindness
 SIZE = (4.4, 3.5)
@@ -62,11 +62,17 @@ def _axes(title: str, x: str, y: str = "") -> Axes:
 
 
 def _colour(report: Report, run: Run) -> str:
-    return THEIRS if run.method == PEER else OURS if run.method in report.about.methods else GREY
+    return (
+        THEIRS
+        if run.method == PAPER_METHOD
+        else OURS
+        if run.method in report.about.methods
+        else GREY
+    )
 
 
 def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
-    results, dense = report.results, report.experiments.densest
+    results, dense = report.results, report.experiments.with_most_negatives
     star = " A star is the paper's figure." * report.about.compare_with_paper
     for name in report.experiments:
         yield (
@@ -76,8 +82,8 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
         )
     own = results.of(results.pairs, report.model(dense))
     caption = f"Each gold quantifier's share, on {report.set_name(dense)}, by "
-    peer = generated_by_protocol(report)
-    yield "confusion-plsr", f"{caption}the paper's protocol.", _confusion(report.peer(dense), peer)
+    plsr = generated_by_protocol(report)
+    yield "confusion-plsr", f"{caption}the paper's protocol.", _confusion(report.plsr(dense), plsr)
     if (own["quantifier"] >= 0).all():
         yield (
             "confusion-model",
@@ -97,7 +103,7 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
 
 def _scores(report: Report, name: str) -> Axes:
     axes, space = _axes(report.set_name(name), "Spearman"), report.word_spaces[0]
-    runs = [report.model(name), *(Run(name, each, PEER) for each in report.word_spaces)]
+    runs = [report.model(name), *(Run(name, each, PAPER_METHOD) for each in report.word_spaces)]
     runs = list(dict.fromkeys([*runs, *(report.run(name, space, method) for method in BASELINES)]))
     rows = [(run_name(r), report.results.values(r, "spearman"), _colour(report, r)) for r in runs]
     if name == report.experiments.first and len(report.results.values(runs[0], "one_annotator")):
@@ -116,7 +122,7 @@ def _scores(report: Report, name: str) -> Axes:
     labels = [label for label, _, _ in rows]
     printed = paper.TABLE_3.get((name, "spearman"), {}) if report.about.compare_with_paper else {}
     if shown := [space for space in report.word_spaces if space in printed]:
-        places = [labels.index(run_name(Run(name, space, PEER))) for space in shown]
+        places = [labels.index(run_name(Run(name, space, PAPER_METHOD))) for space in shown]
         axes.plot([printed[space] for space in shown], places, "k*", ms=7)
     axes.set_yticks(range(len(rows)), labels)
     axes.invert_yaxis()
@@ -138,10 +144,10 @@ def _confusion(run: Run, pairs: pd.DataFrame) -> Axes:
 
 
 def _calibration(report: Report) -> Axes:
-    name = report.experiments.densest
+    name = report.experiments.with_most_negatives
     axes = _axes(f"Calibration on {report.set_name(name)}", "stated probability", "share correct")
     axes.plot([0, 1], [0, 1], ":", color=GREY, label="perfect")
-    for run in dict.fromkeys([report.model(name), report.peer(name)]):
+    for run in dict.fromkeys([report.model(name), report.plsr(name)]):
         pairs = report.results.of(report.results.pairs, run).dropna(subset=PROBABILITIES)
         probabilities = pairs[PROBABILITIES].to_numpy()
         correct = probabilities.argmax(axis=1) == pairs["gold_quantifier"].to_numpy()

@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from quantmap.evaluation.results import Run
-from quantmap.report.context import ABSENT, PEER, Report, method_name
+from quantmap.evaluation.runs import Run
+from quantmap.report.context import ABSENT, PAPER_METHOD, Report, method_name
 from quantmap.report.mapping_tables import REPRODUCED, correlations
 
 
@@ -34,9 +34,10 @@ def findings(report: Report) -> list[str]:
     said = []
     for name in report.experiments.sets:
         ours = f"{method} ({report.model(name).space}) reaches {score(report.model(name))}, and "
+        ours *= report.about.methods[0] != PAPER_METHOD
         said.append(
-            f"On unseen concepts of {report.set_name(name)}, {ours * (report.about.methods[0] != PEER)}"
-            f"the paper's PLSR ({report.peer(name).space}) reaches {score(report.peer(name))} in Spearman. "
+            f"On unseen concepts of {report.set_name(name)}, {ours}"
+            f"the paper's PLSR ({report.plsr(name).space}) reaches {score(report.plsr(name))} in Spearman. "
             f"Each feature's mean, which uses no vectors, reaches {score(report.baseline(name))}."
         )
     first = report.model(report.experiments.first)
@@ -45,7 +46,7 @@ def findings(report: Report) -> list[str]:
             f"Against a single annotator {method} scores {score(first, 'spearman_annotators')}, where the "
             f"mean of the other annotators scores {score(first, 'other_annotators')}."
         )
-    dense = report.model(report.experiments.densest)
+    dense = report.model(report.experiments.with_most_negatives)
     if len(results.values(dense, "true")):
         said.append(
             f"{score(dense, 'true', '.0%')} of {method}'s quantified statements on "
@@ -82,19 +83,19 @@ def metrics(report: Report) -> dict[str, Any]:
 
     for name in report.experiments:
         for space in report.word_spaces:
-            record(Run(name, space, PEER), "spearman")
+            record(Run(name, space, PAPER_METHOD), "spearman")
         for method in report.about.methods:
-            if method != PEER:
+            if method != PAPER_METHOD:
                 record(report.run(name, report.about.best_space, method), "spearman")
         record(report.baseline(name), "spearman")
     for run in (
-        report.model(report.experiments.densest),
-        report.baseline(report.experiments.densest, "feature_best"),
+        report.model(report.experiments.with_most_negatives),
+        report.baseline(report.experiments.with_most_negatives, "feature_best"),
     ):
         record(run, "p")
     for run in (
-        report.model(report.experiments.widest),
-        report.baseline(report.experiments.widest),
+        report.model(report.experiments.merged_name),
+        report.baseline(report.experiments.merged_name),
     ):
         record(run, "auc")
     if any(norms.model_labelled for norms in report.experiments.values()):
@@ -115,7 +116,7 @@ def by_split(report: Report) -> pd.DataFrame:
     first = report.experiments.first
     runs = {
         "model": report.model(first),
-        PEER: report.peer(first),
+        PAPER_METHOD: report.plsr(first),
         "feature_mean": report.baseline(first),
     }
     scores = {name: report.results.values(run, "spearman") for name, run in runs.items()}

@@ -2,15 +2,15 @@
 
 import pandas as pd
 
-from quantmap.evaluation.results import Run
+from quantmap.evaluation.runs import Run
 from quantmap.evaluation.simulation import RANDOM, SUGGESTED, labels_saved
-from quantmap.report.context import ABSENT, PEER, Report, Table, run_name, spread
+from quantmap.report.context import ABSENT, PAPER_METHOD, Report, Table, mean_and_sd, run_name
 
 
 def learning_runs(report: Report) -> list[Run]:
     first = report.experiments.first
-    peer = Run(first, report.about.best_space, PEER)
-    return list(dict.fromkeys([report.model(first), peer, report.baseline(first)]))
+    plsr = Run(first, report.about.best_space, PAPER_METHOD)
+    return list(dict.fromkeys([report.model(first), plsr, report.baseline(first)]))
 
 
 def learning_curve(report: Report, run: Run) -> dict[int, pd.Series]:
@@ -29,7 +29,7 @@ def generalisation(report: Report) -> Table:
     columns = {}
     for run in learning_runs(report):
         cells = {
-            f"{size} training concepts": spread(s)
+            f"{size} training concepts": mean_and_sd(s)
             for size, s in learning_curve(report, run).items()
         }
         cells["animals, with other animals in training"] = report.cell(run, "spearman_animals")
@@ -54,7 +54,9 @@ def active_learning(report: Report, curves: pd.DataFrame) -> Table:
         row: dict[str, object] = {"round": step, "labels": round(part["labels"].mean())}
         for measure, label in (("spearman", "Spearman"), ("p", "P")):
             for strategy in (SUGGESTED, RANDOM):
-                row[f"{label}, {strategy}"] = spread(part[measure][part["strategy"] == strategy])
+                row[f"{label}, {strategy}"] = mean_and_sd(
+                    part[measure][part["strategy"] == strategy]
+                )
         rows.append(row)
     note = (
         f"Labels of {report.set_name(curves['experiment'].iloc[0])}'s training concepts are hidden, then "

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from quantmap.evaluation.results import NEIGHBOURS, Run
+from quantmap.evaluation.results import NEIGHBOURS
+from quantmap.evaluation.runs import Run
 from quantmap.report import paper
 from quantmap.report.context import (
     ABSENT,
     NOT_RUN,
-    PEER,
+    PAPER_METHOD,
     Report,
     Table,
+    mean_and_sd,
     method_name,
     run_name,
-    spread,
 )
 
 BASELINES = ("feature_mode", "feature_mean", "nearest", "plsr_shuffled")
@@ -29,7 +30,7 @@ def _splits(report: Report) -> Table:
     rows = []
     for name, norms in report.experiments.items():
         train, test, pairs = (
-            report.results.values(report.peer(name), measure)
+            report.results.values(report.plsr(name), measure)
             for measure in ("train_concepts", "test_concepts", "test_pairs")
         )
         row = {
@@ -39,7 +40,7 @@ def _splits(report: Report) -> Table:
         }
         row |= {
             "features": len(norms.features),
-            "test pairs": spread(pairs, 0),
+            "test pairs": mean_and_sd(pairs, 0),
             "splits": len(pairs),
         }
         if report.about.compare_with_paper:
@@ -51,27 +52,27 @@ def _splits(report: Report) -> Table:
 
 def correlations(report: Report) -> Table:
     results, rows = report.results, []
-    first, widest = report.experiments.first, report.experiments.widest
+    first, merged = report.experiments.first, report.experiments.merged_name
     tests = [(name, "spearman", report.set_name(name)) for name in report.experiments]
     if results.animals:
         tests += [
-            (widest, "spearman_animals", "animals"),
-            (widest, "spearman_others", "non-animals"),
+            (merged, "spearman_animals", "animals"),
+            (merged, "spearman_others", "non-animals"),
         ]
-        if first != widest:
+        if first != merged:
             label = f"animals of {report.set_name(first)}"
-            tests += [(name, "spearman_first_animals", label) for name in (first, widest)]
+            tests += [(name, "spearman_first_animals", label) for name in (first, merged)]
     for experiment, measure, label in tests:
         printed = paper.TABLE_3.get((experiment, measure), {})
         human = ABSENT
         if (experiment, measure) == (first, "spearman") or measure == "spearman_first_animals":
             human = report.cell(
-                report.peer(experiment), measure.replace("spearman", "one_annotator")
+                report.plsr(experiment), measure.replace("spearman", "one_annotator")
             )
         for space in ["cooc"] * report.about.lacks_corpus + report.word_spaces:
-            values = results.values(Run(experiment, space, PEER), measure)
+            values = results.values(Run(experiment, space, PAPER_METHOD), measure)
             row = {"train": report.set_name(experiment), "test": label, "space": space}
-            row["PLSR"] = spread(values) if space in report.word_spaces else NOT_RUN
+            row["PLSR"] = mean_and_sd(values) if space in report.word_spaces else NOT_RUN
             if report.about.compare_with_paper:
                 row["paper"] = f"{printed[space]:.3f}" if space in printed else ABSENT
                 row["reproduced"] = _verdict(values, printed.get(space))
@@ -105,19 +106,21 @@ def _verdict(values: pd.Series, printed: float | None) -> str:
 
 
 def _neighbours(report: Report) -> Table:
-    widest, rows = report.experiments.widest, []
+    merged, rows = report.experiments.merged_name, []
     runs = [
-        Run(widest, s, method) for s in report.word_spaces for method in (PEER, "plsr_shuffled")
+        Run(merged, s, method)
+        for s in report.word_spaces
+        for method in (PAPER_METHOD, "plsr_shuffled")
     ]
     for among, label in (("all", "all concepts"), ("test", "test concepts")):
-        for run in dict.fromkeys([*runs, report.model(widest)]):
+        for run in dict.fromkeys([*runs, report.model(merged)]):
             cells = {f"top {n}": report.cell(run, f"top_{n}_of_{among}") for n in NEIGHBOURS}
             rows.append({"candidates": label, "method": run_name(run)} | cells)
     if report.about.compare_with_paper:
         cells = {f"top {n}": f"{share:.2f}" for n, share in paper.TABLE_4.items()}
         rows.append({"candidates": "not stated", "method": "paper: PLSR, cooc"} | cells)
     note = (
-        f"The share of {report.set_name(widest)}'s test concepts whose own gold vector is among "
+        f"The share of {report.set_name(merged)}'s test concepts whose own gold vector is among "
         "the nearest to their prediction, by cosine."
     )
     return Table(

@@ -6,10 +6,10 @@ import pandas as pd
 
 from quantmap.evaluation.intervals import interval, resampled_spearman
 from quantmap.evaluation.measures import ACCEPTED_FROM, reliability
-from quantmap.evaluation.results import WORDING, Run, without
-from quantmap.report.context import PEER, Report, Table, method_name, spread
+from quantmap.evaluation.runs import WORDING, Run, without
+from quantmap.quantifiers.scale import PROBABILITIES, SOME
+from quantmap.report.context import PAPER_METHOD, Report, Table, mean_and_sd, method_name
 from quantmap.report.learning_tables import active_learning, generalisation
-from quantmap.scale import PROBABILITIES, SOME
 
 
 def model_tables(report: Report) -> Iterator[Table]:
@@ -27,10 +27,10 @@ def model_tables(report: Report) -> Iterator[Table]:
 
 def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
     """Experiment, measure and its description."""
-    first, dense, widest = (
+    first, dense, merged = (
         report.experiments.first,
-        report.experiments.densest,
-        report.experiments.widest,
+        report.experiments.with_most_negatives,
+        report.experiments.merged_name,
     )
     for experiment in report.experiments:
         yield experiment, "spearman", "Spearman"
@@ -46,10 +46,10 @@ def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
     yield dense, "all_precision", "most probable quantifier: precision of “all”"
     yield dense, "all_recall", "most probable quantifier: recall of “all”"
     yield dense, "calibration_error", "most probable quantifier: calibration error"
-    yield widest, "auc", "external norms: AUC"
-    yield widest, "true_at_5_false", "external norms: true affirmed at 5% false"
-    yield widest, "false_affirmed", "external norms: “some” or more on false pairs"
-    yield widest, "true_affirmed", "external norms: “some” or more on true pairs"
+    yield merged, "auc", "external norms: AUC"
+    yield merged, "true_at_5_false", "external norms: true affirmed at 5% false"
+    yield merged, "false_affirmed", "external norms: “some” or more on false pairs"
+    yield merged, "true_affirmed", "external norms: “some” or more on true pairs"
 
 
 def _measures(report: Report) -> Table:
@@ -69,7 +69,7 @@ def _measures(report: Report) -> Table:
                 method: report.cell(model, measure),
                 f"{method}, sealed fifth": report.cell(model, measure, "sealed"),
                 "PLSR, same vectors": report.cell(
-                    Run(experiment, report.about.best_space, PEER), measure
+                    Run(experiment, report.about.best_space, PAPER_METHOD), measure
                 ),
                 "no vectors": report.cell(
                     report.baseline(experiment, others.get(measure, "feature_mean")), measure
@@ -108,7 +108,7 @@ def _compare(report: Report, ours: Run, theirs: Run) -> tuple[str, str, str, int
     first, second = (resampled_spearman(t[t["number"].isin(shared)], concepts) for t in tables)
     low, high = interval(first - second)
     gain = f"{(scores[0] - scores[1]).mean():+.3f} [{low:+.3f}, {high:+.3f}]"
-    return spread(scores[0][shared]), spread(scores[1][shared]), gain, len(shared)
+    return mean_and_sd(scores[0][shared]), mean_and_sd(scores[1][shared]), gain, len(shared)
 
 
 def _against_plsr(report: Report) -> Table:
@@ -120,7 +120,7 @@ def _against_plsr(report: Report) -> Table:
         for space in spaces
         if (
             found := _compare(
-                report, report.run(experiment, space, method), Run(experiment, space, PEER)
+                report, report.run(experiment, space, method), Run(experiment, space, PAPER_METHOD)
             )
         )
     ]
@@ -165,7 +165,7 @@ def _ablations(report: Report) -> Table:
 
 
 def _applicability(report: Report) -> Table:
-    pairs = report.results.of(report.results.external, report.model(report.experiments.widest))
+    pairs = report.results.of(report.results.external, report.model(report.experiments.merged_name))
     pairs = pairs.dropna(subset=PROBABILITIES)
     stated = pairs[PROBABILITIES[SOME:]].sum(axis=1).to_numpy()
     by_any, by_most = (
@@ -183,7 +183,7 @@ def _applicability(report: Report) -> Table:
     note = (
         f"On the external norms' {pairs['concept'].nunique()} held-out concepts and "
         f"{pairs['feature'].nunique()} features that are named exactly as in the training norms; their "
-        "other pairs are not scored. Listed features give no false pairs to calibrate on, so read "
+        "other pairs are not scored. HurdleModel features give no false pairs to calibrate on, so read "
         "the model's confidence in an open question against this table."
     )
     return Table("applicability", "How far to trust that a feature applies", note, table)

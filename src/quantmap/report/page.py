@@ -9,10 +9,10 @@ import jinja2
 
 from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.statements import statement
+from quantmap.quantifiers.scale import QUANTIFIERS, SOME
 from quantmap.report.context import Report, Table, run_name
 from quantmap.report.figures import Drawing
 from quantmap.report.findings import caveats, findings
-from quantmap.scale import QUANTIFIERS, SOME
 
 FURTHER_STATEMENTS = 6
 # Of annotated pairs in the explorer, and of rows in a table, so that the page stays quick.
@@ -25,7 +25,7 @@ def render_page(report: Report, sections: dict[str, list[Table]], drawings: list
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined
     )
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
-    explorer, widest = _explorer(report), report.experiments.widest
+    explorer, merged = _explorer(report), report.experiments.merged_name
     return environment.get_template("page.html").render(
         study=report.about.study,
         caveats=caveats(report),
@@ -37,16 +37,16 @@ def render_page(report: Report, sections: dict[str, list[Table]], drawings: list
         provenance=report.provenance,
         settings=json.dumps(report.provenance["settings"], indent=2, ensure_ascii=False),
         explorer=explorer,
-        explored=run_name(report.model(widest)),
-        norms=report.set_name(widest),
-        unexplored=len(report.experiments[widest].concepts) - len(explorer),
+        explored=run_name(report.model(merged)),
+        norms=report.set_name(merged),
+        unexplored=len(report.experiments[merged].concepts) - len(explorer),
         start=next((c for c in (*report.about.example_concepts, *explorer) if c in explorer), ""),
     )
 
 
 def _explorer(report: Report) -> dict[str, list[list[Any]]]:
     """For each concept: statement, gold, predicted quantifier and share, from its first split."""
-    results, run = report.results, report.model(report.experiments.widest)
+    results, run = report.results, report.model(report.experiments.merged_name)
     spellings = report.experiments.merged.spellings
     predicates = {feature: predicate_forms(spelling) for feature, spelling in spellings.items()}
     concepts = results.of(results.concepts, run).sort_values("number").drop_duplicates("concept")

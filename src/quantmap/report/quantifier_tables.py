@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from quantmap.evaluation import measures
-from quantmap.evaluation.results import Run
+from quantmap.evaluation.runs import Run
 from quantmap.quantifiers import scoring
+from quantmap.quantifiers.scale import QUANTIFIERS
 from quantmap.report import paper
 from quantmap.report.context import (
     ABSENT,
-    PEER,
+    PAPER_METHOD,
     Report,
     Table,
+    mean_and_sd,
     run_name,
-    spread,
 )
-from quantmap.scale import QUANTIFIERS
 
 EXAMPLES = 14
 
@@ -38,8 +38,8 @@ def _distances() -> Table:
 
 
 def _quantifiers(report: Report) -> Table:
-    name = report.experiments.densest
-    runs = [Run(name, space, PEER) for space in report.word_spaces]
+    name = report.experiments.with_most_negatives
+    runs = [Run(name, space, PAPER_METHOD) for space in report.word_spaces]
     runs += [report.model(name), report.baseline(name), report.baseline(name, "feature_best")]
     columns = {
         "P, paper's protocol": "p_paper_protocol",
@@ -65,8 +65,10 @@ def _quantifiers(report: Report) -> Table:
 
 
 def generated_by_protocol(report: Report) -> pd.DataFrame:
-    """The peer's test pairs, with the quantifiers that the paper's protocol gives them."""
-    pairs = report.results.of(report.results.pairs, report.peer(report.experiments.densest))
+    """PLSR's test pairs, with the quantifiers that the paper's protocol gives them."""
+    pairs = report.results.of(
+        report.results.pairs, report.plsr(report.experiments.with_most_negatives)
+    )
     splits = pairs.groupby("number")
     return pd.concat(
         part.assign(quantifier=measures.by_paper_protocol(part, n)) for n, part in splits
@@ -81,8 +83,8 @@ def _confusion(report: Report) -> Table:
     cells = np.empty(scoring.SCORES.shape, object)
     for place in np.ndindex(cells.shape):
         printed = f" ({paper.TABLE_8[place]})" * report.about.compare_with_paper
-        cells[place] = spread(pd.Series(matrices[:, *place]), 0) + printed
-    run = report.peer(report.experiments.densest)
+        cells[place] = mean_and_sd(pd.Series(matrices[:, *place]), 0) + printed
+    run = report.plsr(report.experiments.with_most_negatives)
     note = f"Pairs a split: {run_name(run)}, on {report.set_name(run.experiment)}, by the paper's protocol."
     note += (
         " The paper's counts, in brackets, sum to 594 of its 648." * report.about.compare_with_paper
@@ -98,7 +100,6 @@ def _examples(report: Report) -> Table:
     cells = pairs[["concept", "feature"]].assign(
         generated=names[pairs["quantifier"]], gold=names[pairs["gold_quantifier"]]
     )
-    note = (
-        f"A random sample of Table 8's pairs, from {report.set_name(report.experiments.densest)}."
-    )
+    name = report.set_name(report.experiments.with_most_negatives)
+    note = f"A random sample of Table 8's pairs, from {name}."
     return Table("table-9-examples", "Table 9: examples", note, cells, has_gold_rows=True)

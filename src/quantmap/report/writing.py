@@ -6,7 +6,8 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from quantmap import storage
+from quantmap.files import storage
+from quantmap.quantifiers.scale import with_quantifier_names
 from quantmap.report.context import Report, Table
 from quantmap.report.data_tables import data_tables
 from quantmap.report.example_tables import example_tables
@@ -16,7 +17,6 @@ from quantmap.report.mapping_tables import mapping_tables
 from quantmap.report.model_tables import model_tables
 from quantmap.report.page import render_page
 from quantmap.report.quantifier_tables import quantifier_tables
-from quantmap.scale import QUANTIFIERS
 from quantmap.sheets.writing import write_table
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"}
@@ -41,10 +41,8 @@ def write_report(report: Report, out: Path) -> None:
         path.with_suffix(".tex").write_text(_latex(table), encoding="utf-8")
     write_table(all_scores(report), out / "tables" / "scores.tsv")
     write_table(by_split(report), out / "plots" / "splits.tsv")
-    pairs = report.results.pairs
-    names = dict(enumerate(QUANTIFIERS))
-    labels = {column: pairs[column].map(names) for column in ("quantifier", "gold_quantifier")}
-    write_table(pairs.assign(**labels), out / "details" / "predictions.parquet")
+    predictions = with_quantifier_names(report.results.pairs)
+    write_table(predictions, out / "details" / "predictions.parquet")
 
     drawings = draw_all(report)
     (out / "figures").mkdir()

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from quantmap.errors import QuantmapError
-from quantmap.names import normalise
+from quantmap.core.errors import QuantmapError
+from quantmap.language.names import normalise
 
 MOST_BYTES = 200 << 20
 MODEL_LABELLED_MARK = "# Model-labelled"  # as the first line, marks every label in the file
@@ -99,8 +99,10 @@ def _delimited(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
         raise QuantmapError(f"unknown encoding {encoding!r}; try utf-8 or cp1252") from None
     # The separator is the one on most lines. A comma comes last: it may be a decimal mark.
     head = [line for line in text[:100_000].split("\n")[:500] if not line.startswith("#")]
-    spread = {mark: sum(mark in line for line in head) for mark in "\t;|,"}
-    separator = next(mark for mark in spread if spread[mark] >= 0.6 * max(spread.values()))
+    lines_with = {mark: sum(mark in line for line in head) for mark in "\t;|,"}
+    separator = next(
+        mark for mark in lines_with if lines_with[mark] >= 0.6 * max(lines_with.values())
+    )
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     records, line = [], 1
     try:

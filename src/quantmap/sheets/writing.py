@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from quantmap import storage
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
+from quantmap.files import storage
 from quantmap.sheets.reading import FORMULA
 
 if TYPE_CHECKING:

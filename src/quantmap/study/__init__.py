@@ -1,1 +1,1 @@
-"""A study: its settings, the jobs that they call for, and running those. No Snakemake here."""
+"""What the workflow's rules call: a study's checked settings, content keys, and publishing."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from quantmap.errors import QuantmapError
-from quantmap.mapping.method import FEWEST_CONCEPTS, find_method, method_names
+from quantmap.core.errors import QuantmapError
+from quantmap.mapping.method import FEWEST_CONCEPTS, find_method, method_label, method_names
 from quantmap.norms.norms import Norms
 from quantmap.study.params import Params
 
@@ -32,8 +32,8 @@ def check_methods(methods: list[str], norms: Norms) -> None:
             find_method(method).check(norms)
     except QuantmapError as error:
         raise QuantmapError(f"mapping.methods: {error}") from None
-    names = [Path(method).stem for method in methods]
-    own = {Path(method).stem for method in methods if method.endswith(".py")}
+    names = [method_label(method) for method in methods]
+    own = {method_label(method) for method in methods if method.endswith(".py")}
     if len(set(names)) < len(names) or own & set(method_names()):
         raise QuantmapError("mapping.methods: two methods have the same name; rename one")
 

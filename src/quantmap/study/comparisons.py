@@ -1,155 +1,62 @@
-"""The jobs that compare methods and spaces on held-out concepts."""
+"""Which methods a study compares, in which spaces and on which splits."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from quantmap.evaluation.results import BASELINE, COMBINED, NO_VECTORS, PEER, WORDING, without
-from quantmap.evaluation.splits import Trial
-from quantmap.mapping.method import Options, find_method, method_file
-from quantmap.norms.experiments import Experiments
-from quantmap.norms.norms import Norms
-from quantmap.study.jobs import Cost, Job, Jobs, Raw
+from quantmap.evaluation.runs import BASELINE, COMBINED, NO_VECTORS, PAPER_METHOD, WORDING, without
+from quantmap.mapping.method import find_method, method_label
+from quantmap.study.inputs import Inputs
 from quantmap.study.params import Params
-from quantmap.study.spaces import ENCODER
 
 BASELINES = ("feature_mode", "feature_mean", "feature_best", "nearest", "plsr_shuffled")
-CURVE = (0.125, 0.25, 0.5)
 
 
-def method_argument(name: str) -> Raw:
-    return Raw(name, (method_file(name),), is_code=True)
+class Evaluation(NamedTuple):
+    """The wildcards of one job. `splits` is as `parse_trials` reads it."""
+
+    experiment: str
+    space: str
+    method: str
+    splits: str
 
 
-def method_options(params: Params, method: str) -> Options:
-    # A method that has no components must not be run again when their number changes.
-    has_components = find_method(method).has_components
-    components = params.mapping.components if has_components else "auto"
-    return Options(components=components, seed=params.seed)
+def spaces_of(space: str, available: list[str]) -> tuple[list[str], list[str]]:
+    """The spaces that give concepts their vectors under this name, and those that give features."""
+    groups = {without(name): [n for n in available if n != name] for name in available}
+    groups |= {name: [name] for name in available} | {COMBINED: available, NO_VECTORS: []}
+    return ([], available) if space == WORDING else (groups[space], groups[space])
 
 
-@dataclass(frozen=True)
-class Comparisons:
-    jobs: Jobs
-    params: Params
-    experiments: Experiments
-    test_concepts: dict[str, int]
-    norms: Job
-    coverage: Job
-    embeddings: dict[str, Job]
-    external: Job | None
+def evaluations(params: Params, inputs: Inputs) -> Iterator[Evaluation]:
+    study, experiments, spaces = params.chosen, inputs.experiments, list(inputs.spaces)
+    methods, ablations = (
+        [*params.mapping.methods, PAPER_METHOD],
+        min(study.ablation_splits, study.splits),
+    )
+    extras = ["category"] * bool(study.animal_features) + [f"curve0-{ablations - 1}"] * bool(
+        ablations
+    )
 
-    @property
-    def best_space(self) -> str:
-        return COMBINED if len(self.embeddings) > 1 else next(iter(self.embeddings))
+    def jobs(space: str, method: str, in_full: bool, is_main: bool) -> Iterator[Evaluation]:
+        count = study.splits if in_full else ablations
+        is_quick = find_method(method).is_baseline and not find_method(method).has_components
+        size = study.splits if is_quick else params.splits_per_job
+        for experiment in experiments if in_full else experiments.sets:
+            for start in range(0, count, size):
+                parts = [f"{start}-{min(start + size, count) - 1}", *["sealed"] * (start == 0)]
+                parts += extras * (is_main and start == 0 and experiment == experiments.first)
+                yield Evaluation(experiment, space, method_label(method), "+".join(parts))
 
-    def add_evaluations(self) -> Iterator[tuple[str, str, Job]]:
-        """Each job, with the space and the method that it stands for."""
-        study, methods = self.params.chosen, dict.fromkeys([*self.params.mapping.methods, PEER])
-        everything, sets = list(self.embeddings), self.experiments.sets
-        full = self._trials(list(self.experiments), study.splits)
-        few = self._trials(sets, min(study.ablation_splits, study.splits))
-        word_spaces = [name for name in everything if name != ENCODER] or everything
-
-        for method in dict.fromkeys([*methods, *BASELINES]):
-            kind = find_method(method)
-            if not kind.uses_vectors:
-                extras = [self._extras()] if method in (*methods, BASELINE) else []
-                yield from self._add(NO_VECTORS, method, [], [], [*full, *extras])
-                continue
-            for space in everything:
-                extras = [self._extras()] if space == self.best_space and method in methods else []
-                if space in word_spaces:
-                    yield from self._add(space, method, [space], [space], [*full, *extras])
-                elif method in methods:
-                    yield from self._add(space, method, [space], [space], few)
-            if method in methods and len(everything) > 1:
-                yield from self._add(
-                    COMBINED, method, everything, everything, [*full, self._extras()]
-                )
-
-        default = self.params.mapping.methods[0]
-        if find_method(default).reads_wording:
-            yield from self._add(WORDING, default, [], everything, few)
-        if find_method(default).uses_vectors and len(everything) > 2:
-            for space in everything:
-                rest = [name for name in everything if name != space]
-                yield from self._add(without(space), default, rest, rest, few)
-
-    def add_simulations(self) -> Iterator[Job]:
-        """Active learning, on the first set whose hidden labels can answer any question."""
-        method, everything = self.params.mapping.methods[0], list(self.embeddings)
-        dense = [n for n in self.experiments.sets if self.experiments[n].pairs["exhaustive"].all()]
-        for number in range(self.params.chosen.ablation_splits if dense else 0):
-            yield self.jobs.add(
-                "active",
-                f"{dense[0]}-{number}",
-                self._cost(20),
-                setup=self._setup(method, everything, everything),
-                method=method_argument(method),
-                experiment=dense[0],
-                number=number,
-            )
-
-    def _trials(self, experiments: list[str], splits: int) -> list[list[tuple[str, Trial]]]:
-        """In batches, each with the same splits of every experiment."""
-        size = self.params.splits_per_job
-        return [
-            [
-                (name, Trial("split", n))
-                for name in experiments
-                for n in range(splits)[start : start + size]
-            ]
-            for start in range(0, splits, size)
-        ]
-
-    def _extras(self) -> list[tuple[str, Trial]]:
-        study, first = self.params.chosen, self.experiments.first
-        numbers = range(min(study.ablation_splits, study.splits))
-        curve = [(first, Trial("curve", n, fraction)) for fraction in CURVE for n in numbers]
-        return [(first, Trial("category"))] * bool(study.animal_features) + curve
-
-    def _add(
-        self,
-        space: str,
-        method: str,
-        concepts: list[str],
-        features: list[str],
-        batches: list[list[tuple[str, Trial]]],
-    ) -> Iterator[tuple[str, str, Job]]:
-        name = Path(method).stem
-        for number, trials in enumerate(filter(None, batches)):
-            if number == 0:
-                trials = [*trials, *((experiment, Trial("sealed")) for experiment in dict(trials))]
-            is_extra = trials[0][1].kind != "split"
-            job = self.jobs.add(
-                "evaluate",
-                f"{space}-{name}-{'extras' if is_extra else number}",
-                self._cost(len(trials)),
-                setup=self._setup(method, concepts, features),
-                method=method_argument(method),
-                trials=trials,
-                animal_features=self.params.chosen.animal_features if is_extra else [],
-                external=(self.experiments.widest, self.external) if self.external else None,
-            )
-            yield space, name, job
-
-    def _setup(self, method: str, concepts: list[str], features: list[str]) -> dict[str, Any]:
-        return {
-            "norms": self.norms,
-            "coverage": self.coverage,
-            "test_concepts": self.test_concepts,
-            "concept_vectors": [self.embeddings[space] for space in concepts],
-            "feature_vectors": [self.embeddings[space] for space in features],
-            "options": method_options(self.params, method),
-        }
-
-    def _cost(self, fits: int) -> Cost:
-        return fitting_cost(self.experiments.merged, fits)
-
-
-def fitting_cost(norms: Norms, fits: int) -> Cost:
-    concepts, features = len(norms.concepts), len(norms.features)
-    mem_mb = 1000 + (100 * features**2 + 300 * concepts * features) // 10**6
-    return Cost(mem_mb=mem_mb, minutes=10 + fits * (1 + len(norms) // 20_000))
+    for method in dict.fromkeys([*methods, *BASELINES]):
+        if not find_method(method).uses_vectors:
+            yield from jobs(NO_VECTORS, method, True, method in (*methods, BASELINE))
+            continue
+        in_full = [*(inputs.word_spaces or spaces), *[inputs.best_space] * (method in methods)]
+        for space in dict.fromkeys([*in_full, *spaces * (method in methods)]):
+            is_main = space == inputs.best_space and method in methods
+            yield from jobs(space, method, space in in_full, is_main)
+    if find_method(methods[0]).reads_wording:
+        yield from jobs(WORDING, methods[0], False, False)
+    if find_method(methods[0]).uses_vectors and len(spaces) > 2:
+        for space in spaces:
+            yield from jobs(without(space), methods[0], False, False)

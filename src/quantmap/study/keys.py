@@ -1,86 +1,92 @@
-"""Fingerprints of files and of code, from which each job's key is made."""
+"""Content keys. A job's folder is named by a hash of its rule's inputs, params and code.
 
-import ast
-import hashlib
-import json
-from contextlib import suppress
-from functools import cache
-from importlib.metadata import version
+So a folder that exists is up to date, whoever restored it. The rules alone say what depends on
+what: a key is worked out by reading a rule, and then the rules that its inputs name.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-from quantmap import storage
-
-PACKAGE = Path(__file__).parents[1]
-# The libraries whose version can change a result, by the name that they are imported under.
-_LIBRARIES = {"sklearn": ["scikit-learn"], "lemminflect": ["lemminflect", "textblob"]} | {
-    name: [name]
-    for name in "gensim matplotlib numpy onnxruntime pandas scipy sentencex tokenizers".split()
-}
+from quantmap.core.errors import QuantmapError
+from quantmap.study.fingerprints import Fingerprints, digest, stamp
 
 
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+@dataclass
+class KeyedJob:
+    rule: Any
+    wildcards: dict[str, str]
+    input: dict[str, Any]
+    params: dict[str, Any]
+    key: str = ""
+    outputs: list[str] = field(default_factory=list)
+    stamps: dict[str, list[int]] = field(default_factory=dict)  # of its own files and code
+    checksums: dict[str, str] = field(default_factory=dict)  # of raw files, upstream ones too
 
 
-def stamp(path: Path) -> list[int]:
-    """Changes whenever the file does. ctime catches an edit whose mtime was put back."""
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+@dataclass
+class Keys:
+    get_rule: Callable[[str], Any]
+    apply_wildcards: Callable[[str, Mapping[str, str]], str]
+    fingerprints: Fingerprints
+    jobs: dict[str, KeyedJob] = field(default_factory=dict)  # by output; inputs come first
+    _by_name: dict[str, KeyedJob] = field(default_factory=dict)
 
+    def job(self, name: str, wildcards: Mapping[str, str]) -> KeyedJob:
+        rule = self.get_rule(name)
+        own = {w: str(wildcards[w]) for w in sorted(rule.wildcard_names - {"key"})}
+        if (label := f"{name} {own}") not in self._by_name:
+            job = self._by_name[label] = self._read(rule, own)
+            self.jobs |= dict.fromkeys(job.outputs, job)
+        return self._by_name[label]
 
-class Checksums:
-    """SHA-256 of files' contents, remembered between runs for as long as their stamps hold."""
+    def provenance(self, name: str, wildcards: Mapping[str, str]) -> dict[str, Any]:
+        """What a job needs to check that its inputs stayed as they were when it got its key."""
+        job = self.job(name, wildcards)
+        if job.key != wildcards["key"]:
+            raise QuantmapError(
+                f"{job.outputs[0]} is this job's result with the present settings, files and code; "
+                f"the key {wildcards['key']} is that of others"
+            )
+        return {"stamps": job.stamps, "checksums": job.checksums}
 
-    def __init__(self, memo: Path) -> None:
-        self._memo, self._known, self._changed = memo, {}, False
-        with suppress(OSError, ValueError):
-            self._known = storage.read_json(memo)
+    def _read(self, rule: Any, wildcards: dict[str, str]) -> KeyedJob:
+        def values(items: Any) -> dict[str, Any]:
+            # Snakemake's own listing is the only one that includes items with no name.
+            named = enumerate(items._allitems())
+            return {k or str(n): value(item) for n, (k, item) in named if k != "provenance"}
 
-    def of(self, path: Path) -> str:
-        name, now = str(path.absolute()), stamp(path)
-        if self._known.get(name, [None])[0] != now:
-            with path.open("rb") as file:
-                self._known[name] = [now, hashlib.file_digest(file, "sha256").hexdigest()]
-            self._changed = True
-        return str(self._known[name][1])
+        def value(item: Any) -> Any:
+            if isinstance(item, list):
+                return [value(each) for each in item]
+            if callable(item):
+                return item(SimpleNamespace(**wildcards))
+            return self.apply_wildcards(item, wildcards) if isinstance(item, str) else item
 
-    def save(self) -> None:
-        if self._changed:
-            with storage.writing_file(self._memo) as draft:
-                storage.write_json(draft, self._known)
+        def fingerprint(item: Any) -> Any:
+            if isinstance(item, list):
+                return [fingerprint(each) for each in item]
+            if earlier := self.jobs.get(str(item)):
+                job.checksums |= earlier.checksums
+                return [earlier.key, Path(item).name]
+            files = [path := Path(item)]
+            if path.suffix == ".py":
+                found, files = self.fingerprints.of_code(path)
+            else:
+                found = job.checksums[str(path)] = self.fingerprints.of_file(path)
+            job.stamps |= {str(file): stamp(file) for file in files}
+            # The name, not the path: moving a study or its environment changes no result.
+            return [found, path.name]
 
-
-def code_key(*modules: Path) -> str:
-    """Covers the modules, all of quantmap that they import, and their libraries' versions."""
-    sources: dict[Path, str] = {}
-    libraries, waiting = set(), list(modules)
-    while waiting:
-        if (path := waiting.pop()) not in sources:
-            sources[path], imported, outside = _read_module(path, *stamp(path))
-            waiting += imported
-            libraries |= outside
-    return digest([sorted(sources.values()), sorted(libraries)])
-
-
-@cache
-def _read_module(path: Path, *_: int) -> tuple[str, list[Path], set[str]]:
-    source, names = path.read_bytes(), set()
-    for node in ast.walk(ast.parse(source, path)):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
-    own = [PACKAGE.parent / f"{n.replace('.', '/')}.py" for n in names if n.startswith("quantmap.")]
-    outside = {lib for name in names for lib in _LIBRARIES.get(name.partition(".")[0], [])}
-    # A module's templates lie beside it, under the same name.
-    beside = b"".join(
-        f.read_bytes() for f in sorted(path.parent.glob(f"{path.stem}.*")) if f != path
-    )
-    checksum = hashlib.sha256(source + beside).hexdigest()
-    return checksum, [file for file in own if file.is_file()], set(map(_version, outside))
-
-
-@cache
-def _version(library: str) -> str:
-    return f"{library} {version(library)}"
+        job = KeyedJob(rule, wildcards, values(rule.input), values(rule.params))
+        if rule.script:
+            code = fingerprint(Path(str(rule.basedir), rule.script))
+        else:  # a user's own `shell` or `run`, which may call anything in its file
+            code = Path(str(rule.snakefile)).read_text("utf-8")
+        inputs = {name: fingerprint(item) for name, item in job.input.items()}
+        job.key = digest([code, wildcards, inputs, job.params])[:12]
+        filled = wildcards | {"key": job.key}
+        job.outputs = [self.apply_wildcards(str(path), filled) for path in rule.output]
+        return job

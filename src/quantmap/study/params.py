@@ -14,16 +14,16 @@ from pydantic import (
 )
 from ruamel.yaml import YAML, YAMLError
 
+from quantmap.core.errors import QuantmapError
+from quantmap.core.settings import Settings
 from quantmap.counts.settings import Counting
-from quantmap.errors import QuantmapError
+from quantmap.language.names import normalise
 from quantmap.mapping.method import DEFAULT_METHOD, Components
-from quantmap.names import normalise
 from quantmap.norms.gold import Gold
-from quantmap.settings import Settings
-from quantmap.vectors.embedding import MIN_FREQUENCY, VOCABULARY
 from quantmap.vectors.ppmi import Weighting
 from quantmap.vectors.reduction import Reduction
 from quantmap.vectors.word2vec import Word2Vec
+from quantmap.vectors.word_vectors import MIN_FREQUENCY, VOCABULARY
 
 # As typed in params.yaml, `An animal` is the norms' `an_animal`.
 NormName = Annotated[str, AfterValidator(normalise)]

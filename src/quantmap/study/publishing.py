@@ -8,13 +8,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from quantmap import storage
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
+from quantmap.files import storage
 from quantmap.study.jobs import logging_to
 
 SPARES = Path(".snakemake/spares")
 # Hours of work that cannot be redone while the corpus is away.
-_FROM_CORPUS = ("scan-", "vocabulary-", "count-", "svd-", "word2vec-")
+_FROM_CORPUS = ("scan-", "vocabulary-", "count-", "ppmi-", "svd-", "word2vec-")
 
 
 def claim(root: Path) -> FileLock:
@@ -48,9 +48,12 @@ def _link(source: Path, target: Path) -> None:
             shutil.rmtree(draft, ignore_errors=True)
 
 
-def deliver(report: str, model: str, out: str, current: list[str], tidy: bool, log: str) -> None:
+def deliver(
+    report: str, parts: dict[str, str], out: str, current: list[str], tidy: bool, log: str
+) -> None:
+    """`parts` has the jobs' folders that are copied whole, by their place under `out`."""
     with logging_to(log, "deliver") as logger:
-        publish(Path(report), Path(model), Path(out))
+        publish(Path(report), parts, Path(out))
         root = Path(report).parent
         shutil.rmtree(SPARES / root.name, ignore_errors=True)
         if tidy:
@@ -60,15 +63,19 @@ def deliver(report: str, model: str, out: str, current: list[str], tidy: bool, l
         logger.info(f"\nThe report is {out}/index.html, and the model {out}/model.\n")
 
 
-def publish(report: Path, model: Path, out: Path) -> None:
+def publish(report: Path, parts: dict[str, str], out: Path) -> None:
     """Replace what an earlier run put in `out`, and leave any other file alone."""
     files = storage.read_manifest(report, "report")["files"]
-    storage.read_manifest(model, "model")
+    storage.read_manifest(Path(parts["model"]), "model")
     # The metrics go first and come back last, so they never stand beside another run's tables.
     (out / "metrics.json").unlink(missing_ok=True)
-    shutil.rmtree(out / "model", ignore_errors=True)
-    # A copy that breaks off lacks a file that its manifest lists, and so is refused.
-    shutil.copytree(model, out / "model", copy_function=shutil.copyfile)
+    for folder in ("model", "spaces", "own", "predictions"):
+        shutil.rmtree(out / folder, ignore_errors=True)
+    (out / "spaces").mkdir(parents=True)
+    (out / "spaces" / ".gitignore").write_text("*\n")  # whatever the study's own says
+    for place, folder in parts.items():
+        # A copy that breaks off lacks a file that its manifest lists, and so is refused.
+        shutil.copytree(folder, out / place, copy_function=shutil.copyfile)
     for folder in ("tables", "details", "figures", "plots"):
         for stale in (out / folder).glob("*"):
             if stale.is_file() and f"{folder}/{stale.name}" not in files:

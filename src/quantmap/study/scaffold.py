@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the study files inside the package. A checkout has them at its root.

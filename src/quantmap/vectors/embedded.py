@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from quantmap import storage
+from quantmap.files import storage
 
 
 @dataclass(frozen=True)

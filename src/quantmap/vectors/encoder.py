@@ -1,6 +1,8 @@
 """A sentence encoder in ONNX form, which gives any word or phrase a vector."""
 
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,13 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
+from quantmap.language.names import as_phrase
+from quantmap.vectors.embedder import Embedder
 from quantmap.vectors.space import unit_rows
 
 PREFIX = "hf:"
 TOKENIZER = "tokenizer.json"
 NETWORKS = ("onnx/model.onnx", "model.onnx")
 LONGEST_TEXT = 128  # tokens
+# A bare word is an odd sentence, so a concept is the mean of a few phrasings.
+PHRASINGS = ("{}", "a {}", "what a typical {} is like")
 
 
 def is_encoder(source: str) -> bool:
@@ -22,10 +28,10 @@ def is_encoder(source: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Encoder:
+class Encoder(Embedder):
     source: str  # hf:NAME, hf:NAME@REVISION, or a folder
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
         """The mean of each text's token vectors, at unit length."""
         tokenizer, network = self._runtime
         wanted = {entry.name for entry in network.get_inputs()}
@@ -38,6 +44,11 @@ class Encoder:
             vectors.append(states[0].mean(axis=0))
         return unit_rows(np.array(vectors, np.float32))
 
+    def embed_concepts(self, concepts: Sequence[str]) -> np.ndarray:
+        phrases = [as_phrase(concept) for concept in concepts]
+        total = sum(self.embed([form.format(p) for p in phrases]) for form in PHRASINGS)
+        return unit_rows(np.asarray(total))
+
     @cached_property
     def files(self) -> tuple[Path, Path]:
         """The tokenizer and the network."""
@@ -45,30 +56,21 @@ class Encoder:
         return tokenizer, network
 
     def _find(self, names: Sequence[str]) -> Path:
-        wanted = " or ".join(names)
         if not self.source.startswith(PREFIX):
             for name in names:
                 if (path := Path(self.source) / name).is_file():
                     return path
-            raise QuantmapError(f"{self.source} is not an encoder: it has no {wanted}")
-        import huggingface_hub as hub
+            raise QuantmapError(f"{self.source} is not an encoder: it has no {' or '.join(names)}")
+        return _from_hub(self.source, names)
 
-        repository, _, revision = self.source.removeprefix(PREFIX).partition("@")
-        cause: Exception | None = None
-        # The cache comes first, so that answers are quick and need no network.
-        for offline in (True, False):
-            for name in names:
-                try:
-                    found = hub.hf_hub_download(
-                        repository, name, revision=revision or None, local_files_only=offline
-                    )
-                    return Path(found)
-                except Exception as error:  # the hub's and its HTTP client's many kinds
-                    cause = error
-        raise QuantmapError(
-            f"{self.source}: cannot get {wanted} from Hugging Face ({type(cause).__name__}). "
-            "Name a model in ONNX form, such as hf:Xenova/all-MiniLM-L6-v2, or a local folder"
-        )
+    def _store(self, folder: Path) -> str:
+        """A local encoder is copied in, so that the model can be moved."""
+        if self.source.startswith(PREFIX):
+            return self.source
+        folder.mkdir()
+        for path, name in zip(self.files, (TOKENIZER, NETWORKS[-1]), strict=True):
+            shutil.copyfile(path, folder / name)
+        return folder.name
 
     @cached_property
     def _runtime(self) -> tuple[Any, Any]:
@@ -82,7 +84,29 @@ class Encoder:
             tokenizer = Tokenizer.from_file(str(tokenizer_file))
             network = onnxruntime.InferenceSession(network_file, options, ["CPUExecutionProvider"])
         except Exception as error:  # both libraries raise plain Exceptions
-            raise QuantmapError(f"{self.source}: the encoder cannot be loaded ({error})") from None
+            raise QuantmapError(f"{self.source}: the encoder cannot be loaded ({error})") from error
         tokenizer.no_padding()
         tokenizer.enable_truncation(LONGEST_TEXT)
         return tokenizer, network
+
+
+def _from_hub(source: str, names: Sequence[str]) -> Path:
+    """The first of `names` that the repository has. The cache comes first, and needs no network."""
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+
+    repository, _, revision = source.removeprefix(PREFIX).partition("@")
+    try:
+        for name in names:
+            cached = try_to_load_from_cache(repository, name, revision=revision or None)
+            if isinstance(cached, str):
+                return Path(cached)
+        for name in names:
+            with suppress(errors.RemoteEntryNotFoundError):
+                return Path(hf_hub_download(repository, name, revision=revision or None))
+    except (OSError, errors.HFValidationError) as error:
+        cause = " ".join(str(error).split())
+        raise QuantmapError(f"{source}: cannot get it from Hugging Face: {cause}") from error
+    raise QuantmapError(
+        f"{source} has no {' or '.join(names)}. Name a model in ONNX form, such as "
+        "hf:Xenova/all-MiniLM-L6-v2, or a local folder"
+    )

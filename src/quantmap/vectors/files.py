@@ -15,9 +15,9 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from quantmap.compression import open_bytes
-from quantmap.errors import QuantmapError
-from quantmap.names import normalise
+from quantmap.core.errors import QuantmapError
+from quantmap.files.compression import open_bytes
+from quantmap.language.names import normalise
 from quantmap.vectors.space import Space
 
 LONGEST_LINE = 1 << 20

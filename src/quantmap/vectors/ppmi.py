@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from quantmap.settings import Settings
+from quantmap.core.settings import Settings
 
 RowBlocks = Callable[[], Iterator[sparse.csr_array]]
 

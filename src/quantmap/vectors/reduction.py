@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field, PositiveInt
 
-from quantmap import storage
+from quantmap.core.settings import Settings
 from quantmap.counts.matrix import Counts
-from quantmap.settings import Settings
-from quantmap.vectors.ppmi import Weighting, ppmi
+from quantmap.counts.vocabulary import Vocabulary
+from quantmap.files import storage
+from quantmap.vectors.ppmi import RowBlocks, Weighting, ppmi
 from quantmap.vectors.space import Space
 from quantmap.vectors.svd import truncated_svd
 
@@ -28,14 +29,14 @@ class Factors:
     singular_values: np.ndarray
 
     @classmethod
-    def of(cls, counts: Counts, weighting: Weighting, dimensions: int) -> "Factors":
-        left, values = truncated_svd(ppmi(counts.row_blocks, weighting), dimensions)
+    def of(cls, matrix: RowBlocks, vocabulary: Vocabulary, dimensions: int) -> "Factors":
+        left, values = truncated_svd(matrix, dimensions)
         if len(values) < dimensions:
             log.warning(
                 f"the space has {len(values)} dimensions, not {dimensions}: the counts' rank"
             )
-        words = counts.vocabulary.words("target").to_pylist()
-        return cls(Space(words, left, counts.vocabulary.target_frequencies()), values)
+        words = vocabulary.words("target").to_pylist()
+        return cls(Space(words, left, vocabulary.target_frequencies()), values)
 
     def space(self, exponent: float) -> Space:
         scale = (self.singular_values**exponent).astype(np.float32)
@@ -53,4 +54,5 @@ class Factors:
 
 
 def reduce_counts(counts: Counts, weighting: Weighting, reduction: Reduction) -> Space:
-    return Factors.of(counts, weighting, reduction.dimensions).space(reduction.exponent)
+    matrix = ppmi(counts.row_blocks, weighting)
+    return Factors.of(matrix, counts.vocabulary, reduction.dimensions).space(reduction.exponent)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from quantmap import storage
-from quantmap.names import normalise
+from quantmap.files import storage
+from quantmap.language.names import normalise
 
 
 @dataclass(frozen=True)

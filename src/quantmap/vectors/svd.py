@@ -6,7 +6,7 @@ from scipy.linalg.blas import ssyrk
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from quantmap.errors import QuantmapError
+from quantmap.core.errors import QuantmapError
 from quantmap.vectors.ppmi import RowBlocks
 
 BLOCK = 32

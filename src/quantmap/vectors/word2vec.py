@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from pydantic import PositiveInt
 
+from quantmap.core.errors import QuantmapError
+from quantmap.core.settings import Settings
 from quantmap.corpus.parts import list_parts, read_part
-from quantmap.errors import QuantmapError
-from quantmap.settings import Settings
 from quantmap.vectors.space import Space
 
 MIN_COUNT = 5

@@ -8,18 +8,21 @@ from itertools import compress
 import numpy as np
 from scipy import sparse
 
-from quantmap.mapping.frame import Frame, rbf
+from quantmap.mapping.kernels import TrainingVectors, rbf
 from quantmap.vectors.embedded import Embedded
 
 
 def by_feature(
-    frame: Frame, stored: np.ndarray, features: Embedded, compute: Callable[[Embedded], np.ndarray]
+    trained: TrainingVectors,
+    stored: np.ndarray,
+    features: Embedded,
+    compute: Callable[[Embedded], np.ndarray],
 ) -> np.ndarray:
     """A table with features on its last axis: `stored` for the training features, else computed.
 
     Kernels between all features are the slow part of an answer, so known features skip them.
     """
-    columns = frame.places(features)
+    columns = trained.indices(features)
     table = stored.take(columns, axis=-1)
     if (columns < 0).any():
         table[..., columns < 0] = compute(features.take(compress(features.names, columns < 0)))
@@ -27,23 +30,26 @@ def by_feature(
 
 
 def affinities(
-    concept_frame: Frame, concepts: Embedded, feature_frame: Frame, features: Embedded
+    known_concepts: TrainingVectors,
+    concepts: Embedded,
+    known_features: TrainingVectors,
+    features: Embedded,
 ) -> np.ndarray:
     """(spaces, concepts, features): a concept's cosine with a feature's wording.
 
     Each is taken relative to the training concepts' mean for that feature.
     """
     layers = []
-    for space in concept_frame.centres:
-        usual = concept_frame.directions(concept_frame.items, space).mean(axis=0)
-        directions = concept_frame.directions(concepts, space) - usual
-        layers.append(directions @ feature_frame.directions(features, space).T)
+    for space in known_concepts.centres:
+        usual = known_concepts.centred(known_concepts.items, space).mean(axis=0)
+        directions = known_concepts.centred(concepts, space) - usual
+        layers.append(directions @ known_features.centred(features, space).T)
     return np.array(layers or [np.zeros((len(concepts), len(features)))], np.float32)
 
 
-def wording_kernels(frame: Frame, features: Embedded) -> Iterator[np.ndarray]:
+def wording_kernels(trained: TrainingVectors, features: Embedded) -> Iterator[np.ndarray]:
     """Ways in which `features` resemble the training features, each (features, training)."""
-    names, known = features.names, frame.items.names
+    names, known = features.names, trained.items.names
     same_relation = _same(names, known, _relation)
     yield np.ones_like(same_relation)
     yield _same(names, known, lambda name: name)
@@ -51,9 +57,9 @@ def wording_kernels(frame: Frame, features: Embedded) -> Iterator[np.ndarray]:
     yield _same(names, known, lambda name: "_".join(name.split("_")[:2]))
     yield shared_words(names, known)
     yield _tf_idf_cosines(names, known, _letter_runs)
-    for space in frame.centres:
-        cosines = frame.directions(features, space) @ frame.directions(frame.items, space).T
-        both = np.outer(features.has(space), frame.items.has(space))
+    for space in trained.centres:
+        cosines = trained.centred(features, space) @ trained.centred(trained.items, space).T
+        both = np.outer(features.has(space), trained.items.has(space))
         near = rbf(cosines, 1.5) * both
         yield cosines
         yield near * near
@@ -83,11 +89,13 @@ def _tf_idf_cosines(
     names: list[str], known: list[str], terms: Callable[[str], list[str]]
 ) -> np.ndarray:
     # Not scikit-learn's: importing it would take half of the time allowed for an answer.
-    spread = Counter(term for name in known for term in set(terms(name)))
+    document_frequency = Counter(term for name in known for term in set(terms(name)))
     bags = [sorted(set(terms(name))) for name in (*names, *known)]
     flat = [term for bag in bags for term in bag]
     rows = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
-    weights = 1 + np.log((1 + len(known)) / (1 + np.array([spread[term] for term in flat])))
+    weights = 1 + np.log(
+        (1 + len(known)) / (1 + np.array([document_frequency[term] for term in flat]))
+    )
     weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
     columns = np.unique(flat, return_inverse=True)[1]
     matrix = sparse.csr_array((weights.astype(np.float32), (rows, columns)))

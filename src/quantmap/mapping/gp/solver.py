@@ -12,10 +12,16 @@ from scipy import optimize, sparse
 from scipy.linalg import lapack
 from scipy.sparse.linalg import LinearOperator, cg
 
-from quantmap.errors import QuantmapError
-from quantmap.mapping.frame import Frame, rbf
-from quantmap.mapping.gp.process import SHARPNESS, KernelWeights, Process, mix, spread_coefficients
+from quantmap.core.errors import QuantmapError
+from quantmap.mapping.gp.process import (
+    GAMMA,
+    GaussianProcess,
+    KernelWeights,
+    feature_kernels,
+    weights_by_concept,
+)
 from quantmap.mapping.gp.similarity import affinities, wording_kernels
+from quantmap.mapping.kernels import TrainingVectors, rbf
 from quantmap.mapping.method import Training
 
 BLOCK_PAIRS, BLOCKS = 360, 12
@@ -28,9 +34,9 @@ SPARSE_BELOW = 0.05
 
 @dataclass(frozen=True)
 class _Kernel:
-    near: np.ndarray  # (concepts, concepts)
-    general: np.ndarray  # (features, features)
-    specific: np.ndarray
+    concept_kernel: np.ndarray  # (concepts, concepts)
+    main_effect: np.ndarray  # (features, features)
+    interaction: np.ndarray
     matches: np.ndarray  # (pairs, spaces)
     rows: np.ndarray
     columns: np.ndarray
@@ -39,20 +45,22 @@ class _Kernel:
     def between(self, left: np.ndarray, right: np.ndarray) -> LinearOperator:
         """The noiseless covariance of two sets of pairs, each given as a mask."""
         rows, columns = self.rows[left], self.columns[left]
-        shape = len(self.near), len(self.general)
+        shape = len(self.concept_kernel), len(self.main_effect)
         cells = self.rows[right], self.columns[right]
         is_sparse = len(self.rows) < SPARSE_BELOW * shape[0] * shape[1]
-        near = self.near[rows] if is_sparse else self.near
+        concept_kernel = self.concept_kernel[rows] if is_sparse else self.concept_kernel
         matches, weighted = self.matches[left], self.matches[right] * self.weights.affinity
 
         def product(vector: np.ndarray) -> np.ndarray:
             grid = sparse.csc_array((vector, cells), shape=shape)
             if is_sparse:
-                specific = np.einsum("ij,ij->i", near, (grid @ self.specific).T.copy()[columns])
+                interaction = np.einsum(
+                    "ij,ij->i", concept_kernel, (grid @ self.interaction).T.copy()[columns]
+                )
             else:
-                specific = (near @ grid.toarray() @ self.specific)[rows, columns]
-            general = (self.general @ grid.sum(axis=0))[columns]
-            return np.asarray(specific + general + matches @ (vector @ weighted))
+                interaction = (concept_kernel @ grid.toarray() @ self.interaction)[rows, columns]
+            main_effect = (self.main_effect @ grid.sum(axis=0))[columns]
+            return np.asarray(interaction + main_effect + matches @ (vector @ weighted))
 
         return LinearOperator((len(rows), len(cells[0])), product, dtype=np.float32)
 
@@ -68,14 +76,17 @@ class _Kernel:
         return np.array(solutions, np.float32).T
 
 
-def fit_process(training: Training, targets: np.ndarray) -> tuple[Process, np.ndarray]:
+def fit_process(training: Training, targets: np.ndarray) -> tuple[GaussianProcess, np.ndarray]:
     """Fit standardised `targets` (pairs, targets), the first of which sets the kernel's weights.
 
     Also returns each pair's prediction with its concept held out, for calibration.
     """
-    concepts, features = Frame.of(training.concepts), Frame.of(training.features)
+    concepts, features = (
+        TrainingVectors.of(training.concepts),
+        TrainingVectors.of(training.features),
+    )
     rows, columns = training.norms.cells(training.concepts.names, training.features.names)
-    spaces = rbf(concepts.cosines(training.concepts), SHARPNESS)
+    spaces = rbf(concepts.cosines(training.concepts), GAMMA)
     wordings = list(wording_kernels(features, training.features))
     matches = affinities(concepts, training.concepts, features, training.features)
     matches, targets = matches[:, rows, columns].T, targets.astype(np.float32)
@@ -90,19 +101,25 @@ def fit_process(training: Training, targets: np.ndarray) -> tuple[Process, np.nd
         for pairs in _blocks(rows, columns, training.options.seed)
     ]
     weights = _maximise_likelihood(blocks)
-    near = np.tensordot(weights.spaces, spaces, 1)
-    kernel = _Kernel(near, *mix(weights, wordings), matches, rows, columns, weights)
+    concept_kernel = np.tensordot(weights.spaces, spaces, 1)
+    kernel = _Kernel(
+        concept_kernel, *feature_kernels(weights, wordings), matches, rows, columns, weights
+    )
 
     everything = np.ones(len(rows), bool)
-    coefficients = kernel.solve(everything, targets, TOLERANCE)
+    dual_coefficients = kernel.solve(everything, targets, TOLERANCE)
     held_out = np.zeros_like(targets)
     for fold in training.folds():
         pairs = fold[rows]
         solution = kernel.solve(~pairs, targets, FOLD_TOLERANCE)
         held_out[pairs] = np.array([kernel.between(pairs, ~pairs) @ s for s in solution.T]).T
-    slopes = (matches * weights.affinity).T @ coefficients
-    spread = spread_coefficients(coefficients, rows, columns, kernel.general, kernel.specific)
-    fitted = Process(concepts, features, weights, rows, columns, coefficients, slopes, spread)
+    slopes = (matches * weights.affinity).T @ dual_coefficients
+    concept_weights = weights_by_concept(
+        dual_coefficients, rows, columns, kernel.main_effect, kernel.interaction
+    )
+    fitted = GaussianProcess(
+        concepts, features, weights, rows, columns, dual_coefficients, slopes, concept_weights
+    )
     return fitted, held_out
 
 
@@ -115,20 +132,28 @@ class _Block:
 
     def loss(self, weights: KernelWeights) -> tuple[float, np.ndarray]:
         """The negative log marginal likelihood, and its gradient in the weights."""
-        general, specific = np.tensordot([weights.general, weights.specific], self.wordings, 1)
-        near = np.tensordot(weights.spaces, self.spaces, 1)
-        matrix = general + specific * near + (self.matches * weights.affinity) @ self.matches.T
+        main_effect, interaction = np.tensordot(
+            [weights.main_effect, weights.interaction], self.wordings, 1
+        )
+        concept_kernel = np.tensordot(weights.spaces, self.spaces, 1)
+        matrix = (
+            main_effect
+            + interaction * concept_kernel
+            + (self.matches * weights.affinity) @ self.matches.T
+        )
         matrix[np.diag_indices_from(matrix)] += weights.noise
         factor = lapack.spotrf(matrix)[0]
         inverse = lapack.spotri(factor)[0]
         inverse = inverse + np.triu(inverse, 1).T
         solution = inverse @ self.target
-        slope = (inverse - np.outer(solution, solution)) / 2
+        derivative = (inverse - np.outer(solution, solution)) / 2
         gradient = [
-            *np.tensordot([slope, slope * near], self.wordings, ((1, 2), (1, 2))),
-            np.tensordot(self.spaces, slope * specific),
-            ((slope @ self.matches) * self.matches).sum(axis=0),
-            [np.trace(slope)],
+            *np.tensordot(
+                [derivative, derivative * concept_kernel], self.wordings, ((1, 2), (1, 2))
+            ),
+            np.tensordot(self.spaces, derivative * interaction),
+            ((derivative @ self.matches) * self.matches).sum(axis=0),
+            [np.trace(derivative)],
         ]
         value = np.log(factor.diagonal()).sum() + self.target @ solution / 2
         return float(value), np.concatenate(gradient)

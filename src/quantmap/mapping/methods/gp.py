@@ -1,6 +1,6 @@
 """The default method, which learns from annotated pairs alone and keeps two questions apart.
 
-Norms that list a concept's relevant features teach whether a feature applies (`Listed`), and
+Norms that list a concept's relevant features teach whether a feature applies (`HurdleModel`), and
 how many have it if so. Exhaustive norms answer both at once, but only for their own features
 and their own kind of concept: that every animal has eyes says nothing of cars.
 """
@@ -12,13 +12,13 @@ from typing import Self
 import numpy as np
 from scipy.special import expit
 
-from quantmap.errors import QuantmapError
-from quantmap.mapping.frame import Frame
-from quantmap.mapping.gp.amounts import Amounts, expected_place
-from quantmap.mapping.gp.listed import Listed
+from quantmap.core.errors import QuantmapError
+from quantmap.mapping.gp.classifier import QuantifierClassifier, expected_rank
+from quantmap.mapping.gp.hurdle import HurdleModel
+from quantmap.mapping.kernels import TrainingVectors
 from quantmap.mapping.method import FEWEST_CONCEPTS, Answer, Method, Prediction, Training
 from quantmap.norms.norms import Norms
-from quantmap.scale import NO, QUANTIFIERS, SOME
+from quantmap.quantifiers.scale import NO, QUANTIFIERS, SOME
 from quantmap.vectors.embedded import Embedded
 
 MOST_PAIRS, MOST_CONCEPTS, MOST_FEATURES, MOST_CELLS = 500_000, 3_000, 5_000, 8_000_000
@@ -30,11 +30,11 @@ DOMAIN_EDGE, LEAST_GAP = 2.5, 1.0
 
 
 @dataclass(frozen=True)
-class TwoQuestions(Method):
+class GaussianProcessMethod(Method):
     reads_wording = True
     shares: np.ndarray  # what each quantifier stands for
-    listed: Listed | None
-    exhaustive: Amounts | None
+    hurdle: HurdleModel | None
+    exhaustive: QuantifierClassifier | None
 
     @classmethod
     def check(cls, norms: Norms) -> None:
@@ -58,25 +58,25 @@ class TwoQuestions(Method):
         exhaustive = norms.where(norms.pairs["exhaustive"].to_numpy())
         relevant = norms.where(~norms.pairs["exhaustive"].to_numpy() | (norms.quantifiers >= SOME))
         if len(exhaustive) == len(norms) or not _tells_relevance(relevant):
-            listed, exhaustive = None, norms
+            hurdle, exhaustive = None, norms
         else:
-            listed = Listed.fit(training.on(relevant))
+            hurdle = HurdleModel.fit(training.on(relevant))
         direct = None
-        if listed is None or len(exhaustive.concepts) >= FEWEST_CONCEPTS:
-            direct, _ = Amounts.fit(training.on(exhaustive))
+        if hurdle is None or len(exhaustive.concepts) >= FEWEST_CONCEPTS:
+            direct, _ = QuantifierClassifier.fit(training.on(exhaustive))
         # Norms given as numbers have their own typical share for each quantifier.
         means = norms.pairs.groupby("quantifier")["share"].mean().reindex(range(len(QUANTIFIERS)))
-        return cls(np.sort(np.where(means.isna(), norms.weights.array(), means)), listed, direct)
+        return cls(np.sort(np.where(means.isna(), norms.weights.array(), means)), hurdle, direct)
 
     def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
-        if self.listed is None:
+        if self.hurdle is None:
             assert self.exhaustive
             overall = self.exhaustive.predict(concepts, features)
             relevant = (overall + 1e-12) * (np.arange(len(QUANTIFIERS)) > NO)
             relevant /= relevant.sum(axis=-1, keepdims=True)
             return Prediction(self._answer(overall), self._answer(relevant))
 
-        overall, relevant, odds = self.listed.predict(concepts, features)
+        overall, relevant, odds = self.hurdle.predict(concepts, features)
         if self.exhaustive:
             process = self.exhaustive.process
             covered = np.isin(features.names, _well_covered(process.features, process.columns))
@@ -90,39 +90,39 @@ class TwoQuestions(Method):
     def _answer(self, probabilities: np.ndarray) -> Answer:
         # The share at the expected place on the scale. The expected share would all but erase
         # the steps from no to few and from most to all.
-        shares = np.interp(expected_place(probabilities), range(len(QUANTIFIERS)), self.shares)
+        shares = np.interp(expected_rank(probabilities), range(len(QUANTIFIERS)), self.shares)
         return Answer(shares, probabilities)
 
     def _in_domain(self, concepts: Embedded) -> np.ndarray:
         """Near 1 for concepts that are as much among the exhaustive norms' as those are."""
-        assert self.listed and self.exhaustive
-        frame = self.listed.relevance.concepts
+        assert self.hurdle and self.exhaustive
+        trained = self.hurdle.relevance.concepts
         process = self.exhaustive.process
-        is_member = np.isin(frame.items.names, _well_covered(process.concepts, process.rows))
-        if not frame.centres or not 1 < is_member.sum() < len(is_member):
+        is_member = np.isin(trained.items.names, _well_covered(process.concepts, process.rows))
+        if not trained.centres or not 1 < is_member.sum() < len(is_member):
             return np.full(len(concepts), is_member.mean())
 
-        def leaning(cosines: np.ndarray) -> np.ndarray:
+        def membership(cosines: np.ndarray) -> np.ndarray:
             """How near the nearest members are, and half as much how far the nearest others."""
             inside, outside = (np.sort(cosines[:, side]) for side in (is_member, ~is_member))
             nearest = min(NEIGHBOURS, is_member.sum() - 1)
             return np.asarray(inside[:, -nearest:].mean(1) - outside[:, -nearest:].mean(1) / 2)
 
-        among = frame.cosines(frame.items).mean(axis=0)
+        among = trained.cosines(trained.items).mean(axis=0)
         np.fill_diagonal(among, -1)
-        members, others = leaning(among[is_member]), leaning(among[~is_member])
-        centre, spread = members.mean(), members.std() + 1e-6
-        gap = (centre - np.median(others)) / spread
+        members, others = membership(among[is_member]), membership(among[~is_member])
+        centre, deviation = members.mean(), members.std() + 1e-6
+        gap = (centre - np.median(others)) / deviation
         # Weak vectors leave the other concepts near the members, and the edge must lie between.
         edge = min(DOMAIN_EDGE, gap / 2) if gap > LEAST_GAP else DOMAIN_EDGE
-        found = leaning(frame.cosines(concepts).mean(axis=0))
-        return np.asarray(expit(3 * ((found - centre) / spread + edge)))
+        found = membership(trained.cosines(concepts).mean(axis=0))
+        return np.asarray(expit(3 * ((found - centre) / deviation + edge)))
 
 
-def _well_covered(frame: Frame, places: np.ndarray) -> list[str]:
+def _well_covered(trained: TrainingVectors, places: np.ndarray) -> list[str]:
     """Leaves out concepts or features that a few stray judgements brought in."""
     counts = np.bincount(places)
-    return list(compress(frame.items.names, counts >= min(ENOUGH_LABELS, counts.max())))
+    return list(compress(trained.items.names, counts >= min(ENOUGH_LABELS, counts.max())))
 
 
 def _tells_relevance(norms: Norms) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.stats import rankdata
 
 from quantmap.mapping.method import Answer, Method, Prediction, Training, pick_columns
 from quantmap.mapping.pls import PLS, fit_pls
@@ -51,6 +50,8 @@ def _predictors(concepts: Embedded, scales: dict[str, float]) -> np.ndarray:
 
 def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> int:
     """The number of components with the best mean Spearman on held-out annotated pairs."""
+    from scipy.stats import rankdata  # slow to import, and only fitting needs it
+
     norms = training.norms
     rows, columns = norms.cells(norms.concepts, norms.features)
     scores = np.zeros(MOST_COMPONENTS)

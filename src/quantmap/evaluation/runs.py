@@ -1,0 +1,18 @@
+"""The names under which results are kept."""
+
+from typing import NamedTuple
+
+# Spaces that are not one source of vectors.
+NO_VECTORS, WORDING, COMBINED = "none", "wording", "combined"
+PAPER_METHOD = "plsr"  # which every study runs
+BASELINE = "feature_mean"  # the one that stands beside every score
+
+
+class Run(NamedTuple):
+    experiment: str
+    space: str
+    method: str
+
+
+def without(space: str) -> str:
+    return f"without_{space}"

@@ -1,0 +1,1 @@
+"""Compressed files, and the folders that quantmap stores."""

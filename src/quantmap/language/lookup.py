@@ -1,0 +1,65 @@
+"""How a concept's name reaches a word of a space. The first of these that is there wins:
+
+1. the name itself, its parts joined by an underscore, a hyphen or nothing;
+2. the name without its sense tag: `bat_(animal)` is `bat`;
+3. its singular: `beans` is `bean`;
+4. the head of a compound that the space lacks altogether: `bluejay` is `jay`.
+
+Each is tried bare, then as a noun (`cat-n`), in lower case before any other.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from quantmap.language import morphology
+from quantmap.language.names import split_sense
+
+EXACT, HEAD = "exact", "head of compound"
+RARE, MISSING = "too rare", "missing"
+LONGEST_NAME = 100
+
+
+class Match(NamedTuple):
+    row: int | None
+    word: str
+    rule: str
+
+
+def candidates(concept: str) -> Iterator[tuple[str, str]]:
+    """The words that may stand for `concept`, each with its rule."""
+    for name, rule in _names(concept):
+        for word in dict.fromkeys([name, name.replace("_", "-"), name.replace("_", "")]):
+            yield word, rule
+            yield f"{word}-n", rule
+
+
+def match(
+    concept: str, index: Mapping[str, int], frequencies: np.ndarray | None, min_frequency: int
+) -> Match:
+    failure = Match(None, "", MISSING)
+    for word, rule in candidates(concept):
+        if rule == HEAD and failure.rule == RARE:
+            break
+        if (row := index.get(word)) is None:
+            continue
+        if frequencies is None or frequencies[row] >= min_frequency:
+            return Match(row, word, rule)
+        failure = Match(None, failure.word or word, RARE)
+    return failure
+
+
+def _names(concept: str) -> Iterator[tuple[str, str]]:
+    yield concept, EXACT
+    name, sense = split_sense(concept)
+    if sense:
+        yield name, "sense tag dropped"
+    if len(name) > LONGEST_NAME:
+        return
+    modifiers, joint, last = name.rpartition("_")
+    singulars = morphology.singulars(last)
+    yield from ((modifiers + joint + word, "singular") for word in singulars if word != last)
+    head = last if modifiers else morphology.compound_head(last)
+    if head:
+        yield from ((word, HEAD) for word in (head, *morphology.singulars(head)))

@@ -1,0 +1,45 @@
+"""Cosine and Gaussian kernels, on vectors centred at the training mean."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from quantmap.vectors.embedded import Embedded
+from quantmap.vectors.space import unit_rows
+
+
+def rbf(cosines: np.ndarray, gamma: float) -> np.ndarray:
+    """The Gaussian kernel between unit vectors."""
+    return np.exp(np.float32(gamma) * (cosines - 1))
+
+
+@dataclass(frozen=True)
+class TrainingVectors:
+    """The training concepts or features, and their mean unit vector in each space."""
+
+    items: Embedded
+    centres: dict[str, np.ndarray]
+
+    @classmethod
+    def of(cls, items: Embedded) -> Self:
+        centres = {
+            space: np.nansum(unit_rows(vectors), axis=0) / max(1, items.has(space).sum())
+            for space, vectors in items.vectors.items()
+        }
+        return cls(items, centres)
+
+    def centred(self, items: Embedded, space: str) -> np.ndarray:
+        """Unit vectors; zeros for an item with no vector, which is then like nothing."""
+        centred = np.nan_to_num(unit_rows(items.vectors[space]) - self.centres[space])
+        return unit_rows(centred).astype(np.float32)
+
+    def indices(self, items: Embedded) -> np.ndarray:
+        """Each item's index among the training items, or -1."""
+        return np.asarray(pd.Index(self.items.names).get_indexer(items.names))
+
+    def cosines(self, items: Embedded) -> np.ndarray:
+        """(spaces, items, training items). With no space, one layer of zeros."""
+        layers = [self.centred(items, s) @ self.centred(self.items, s).T for s in self.centres]
+        return np.array(layers or [np.zeros((len(items), len(self.items)))], np.float32)

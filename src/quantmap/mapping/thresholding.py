@@ -1,0 +1,57 @@
+"""Assigning quantifiers for a method that only predicts shares."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from quantmap.mapping.calibration import Calibration
+from quantmap.mapping.method import Answer, Method, Options, Training
+from quantmap.quantifiers.scoring import best_statement
+from quantmap.quantifiers.thresholds import apply_thresholds, fit_thresholds
+
+
+@dataclass(frozen=True)
+class QuantifierThresholds:
+    """Thresholds and probabilities, from out-of-fold predictions for the training concepts."""
+
+    thresholds: np.ndarray
+    calibration: Calibration
+
+    @classmethod
+    def fit(cls, method: Method, training: Training) -> Self | None:
+        """None for a method that gives probabilities of its own."""
+        norms, features = training.norms, training.features
+        sample = training.concepts.take(norms.concepts[:1]), features.take(norms.features[:1])
+        if method.predict(*sample).overall.probabilities is not None:
+            return None
+        # The folds take the fitted model's choices, as the thresholds are for that model.
+        if components := int(method.choices().get("components", 0)):
+            training = replace(
+                training, options=Options(components=components, seed=training.options.seed)
+            )
+        names, shares = np.array(norms.concepts), np.zeros((len(norms.concepts), len(features)))
+        for fold in training.folds():
+            fitted = method.fit(replace(training.on(norms.about(names[~fold])), is_fold=True))
+            shares[fold] = fitted.predict(
+                training.concepts.take(names[fold]), features
+            ).overall.share
+        held_out = shares[norms.cells(norms.concepts, norms.features)]
+        calibration = Calibration.fit(_scores(held_out), norms.quantifiers)
+        return cls(fit_thresholds(held_out, norms.quantifiers), calibration)
+
+
+def assign_quantifiers(
+    answer: Answer, fitted: QuantifierThresholds | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's quantifier, and its probabilities of all five."""
+    if fitted is None:
+        assert answer.probabilities is not None
+        return best_statement(answer.probabilities), answer.probabilities
+    probabilities = fitted.calibration.probabilities(_scores(answer.share))
+    return apply_thresholds(answer.share, fitted.thresholds), probabilities
+
+
+def _scores(shares: np.ndarray) -> np.ndarray:
+    # Shares crowd near 0, where small differences count for most.
+    return np.arcsinh(20 * shares)[..., None]

@@ -1,0 +1,110 @@
+"""Fingerprints of files and of code, from which each job's key is made."""
+
+import ast
+import hashlib
+import json
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
+from pathlib import Path
+from typing import Any
+
+from quantmap.files import storage
+
+PACKAGE = Path(__file__).parents[1]
+# Any other library that is imported may change a result.
+_IGNORED = sys.stdlib_module_names | set(
+    "click filelock huggingface_hub joblib pooch quantmap threadpoolctl tqdm".split()
+)
+# What an import brings into play, where that is not one distribution of the same name.
+_DISTRIBUTIONS = {
+    "backports": ["backports.zstd"],
+    "lemminflect": ["lemminflect", "textblob"],  # whose lexicon is read as data beside it
+    "numba": ["numba", "llvmlite"],
+    "pandas": ["pandas", "pyarrow"],
+    "ruamel": ["ruamel.yaml"],
+    "sklearn": ["scikit-learn"],
+    "yaml": ["PyYAML"],
+}
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def stamp(path: Path) -> list[int]:
+    """Changes whenever the file does. ctime catches an edit whose mtime was put back."""
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+class Fingerprints:
+    """What is worked out from a file is remembered between runs, for as long as its stamp holds."""
+
+    def __init__(self, memo: Path) -> None:
+        self._memo, self._known, self._changed = memo, {}, False
+        with suppress(OSError, ValueError):
+            self._known = storage.read_json(memo)
+
+    def of_file(self, path: Path) -> str:
+        return str(self._remembered(path, _checksum))
+
+    def of_code(self, module: Path) -> tuple[str, list[Path]]:
+        """Covers a module, all of quantmap that it imports, and their libraries; lists the files."""
+        sources: dict[Path, str] = {}
+        libraries, waiting = set(), [module]
+        while waiting:
+            if (path := waiting.pop()) not in sources:
+                sources[path], names = self._remembered(path, _read_module)
+                waiting += filter(None, map(_own_module, names))
+                libraries |= {name.partition(".")[0] for name in names} - _IGNORED
+                # A module's templates lie beside it, under the same name.
+                beside = (path.with_suffix(suffix) for suffix in (".html", ".css", ".js"))
+                sources |= {file: self.of_file(file) for file in beside if file.exists()}
+        versions = sorted({each for library in libraries for each in library_versions(library)})
+        return digest([sorted(sources.values()), versions]), list(sources)
+
+    def save(self) -> None:
+        if self._changed:
+            with storage.writing_file(self._memo) as draft:
+                storage.write_json(draft, self._known)
+
+    def _remembered(self, path: Path, compute: Callable[[Path], Any]) -> Any:
+        name, now = str(path.absolute()), stamp(path)
+        if self._known.get(name, [None])[0] != now:
+            self._known[name], self._changed = [now, compute(path)], True
+        return self._known[name][1]
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _own_module(name: str) -> Path | None:
+    path = PACKAGE.parent / f"{name.replace('.', '/')}.py"
+    return path if name.startswith("quantmap.") and path.is_file() else None
+
+
+@cache
+def library_versions(imported: str) -> list[str]:
+    try:
+        return [f"{name} {version(name)}" for name in _DISTRIBUTIONS.get(imported, [imported])]
+    except PackageNotFoundError:
+        return [f"{name} {version(name)}" for name in packages_distributions().get(imported, [])]
+
+
+def _read_module(path: Path) -> tuple[str, list[str]]:
+    """A digest of the syntax tree without docstrings, and the names that it imports."""
+    tree, names = ast.parse(path.read_bytes(), path), set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = node.body[ast.get_docstring(node) is not None :]
+    return digest(ast.unparse(tree)), sorted(names)

@@ -1,0 +1,66 @@
+"""Giving concepts and features vectors from a space of single words."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from quantmap.language import morphology
+from quantmap.language.lookup import Match, candidates, match
+from quantmap.language.names import normalise
+from quantmap.vectors.embedder import Embedder
+from quantmap.vectors.space import Space, unit_rows
+
+MIN_FREQUENCY = 5
+VOCABULARY = 200_000  # words that a model keeps of each space
+
+
+@dataclass(frozen=True)
+class WordVectors(Embedder):
+    space: Space
+    min_frequency: int = MIN_FREQUENCY
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """The mean of each text's content words."""
+        index, vectors = self.space.index, self._blank(len(texts))
+        for vector, text in zip(vectors, texts, strict=True):
+            found = ([index[w] for w in forms if w in index] for forms in _words(normalise(text)))
+            # Spaces list frequent words first, so the lowest row is a word's commonest form.
+            if rows := [min(options) for options in found if options]:
+                vector[:] = unit_rows(self.space.vectors[rows]).mean(axis=0)
+        return vectors
+
+    def embed_concepts(self, concepts: Sequence[str]) -> np.ndarray:
+        return self._look_up(concepts)[0]
+
+    def _look_up(self, concepts: Sequence[str]) -> tuple[np.ndarray, list[Match]]:
+        space, vectors = self.space, self._blank(len(concepts))
+        matches = [match(c, space.index, space.frequencies, self.min_frequency) for c in concepts]
+        for vector, found in zip(vectors, matches, strict=True):
+            if found.row is not None:
+                vector[:] = space.vectors[found.row]
+        return vectors, matches
+
+    def _store(self, folder: Path) -> str:
+        self.space.write(folder)
+        return folder.name
+
+    def _blank(self, rows: int) -> np.ndarray:
+        return np.full((rows, self.space.vectors.shape[1]), np.nan, np.float32)
+
+
+def words_for(concepts: Iterable[str], features: Iterable[str] = ()) -> set[str]:
+    """Every word of a space that these concepts and features may use."""
+    words = {word for concept in concepts for word, _ in candidates(concept)}
+    return words | {word for feature in features for forms in _words(feature) for word in forms}
+
+
+def _words(feature: str) -> Iterator[list[str]]:
+    words = re.findall(r"[^\W_]+", feature)
+    # The first of several words names the relation (has, is, used), not the property.
+    for word in words[len(words) > 1 :]:
+        if morphology.usual_tags().get(word, "NN")[:2] in ("NN", "VB", "JJ", "RB"):
+            lemmas = {word}.union(*morphology.lemmas(word).values())
+            yield [lemma + tag for lemma in lemmas for tag in ("", "-n", "-v", "-j", "-r")]

@@ -1,0 +1,122 @@
+"""What the rules look up by their wildcards: files, settings, and estimates of memory and time."""
+
+from quantmap.evaluation.splits import parse_trials
+from quantmap.mapping.method import find_method, method_file, method_label
+from quantmap.study.comparisons import evaluations, spaces_of
+from quantmap.study.inputs import COUNT_SPACE, ENCODER, SHARD_BYTES
+from quantmap.study.provenance import about, settings_record
+
+NORMS = INPUTS.experiments.merged
+METHODS = {method_label(method): method for method in PARAMS.mapping.methods}
+MAIN_METHOD = next(iter(METHODS))
+EVALUATIONS = list(evaluations(PARAMS, INPUTS))
+# The others are encoders and users' own embedders, which make a vector when they are asked.
+STORED_SPACES = [
+    name for name in INPUTS.word_spaces if not any(f.suffix == ".py" for f in INPUTS.spaces[name])
+]
+# Active learning needs a set whose hidden labels can answer any question.
+EXHAUSTIVE = [n for n in INPUTS.experiments.sets if INPUTS.experiments[n].pairs["exhaustive"].all()]
+
+
+def norm_file(wildcards):
+    return INPUTS.norm_files[wildcards.group][wildcards.name]
+
+
+def shard(wildcards):
+    return INPUTS.shards[wildcards.shard]
+
+
+def shard_bytes(wildcards):
+    return sum(file.path.stat().st_size for file in shard(wildcards))
+
+
+def scan_threads(wildcards):
+    """Past 8, the job's own reader is the limit."""
+    return min(8, 1 + shard_bytes(wildcards) // SHARD_BYTES)
+
+
+def scans(wildcards):
+    return [output_of("scan", shard=name) for name in INPUTS.shards]
+
+
+def corpus_minutes(per_20_mb):
+    size = sum(file.path.stat().st_size for files in INPUTS.shards.values() for file in files)
+    return 10 + int(per_20_mb * (len(INPUTS.shards) + size / (20 << 20)))
+
+
+def svd_mem_mb(wildcards):
+    contexts, dimensions = PARAMS.counting.contexts, PARAMS.svd.dimensions
+    numbers = contexts * (contexts + 12 * dimensions) + 6 * PARAMS.counting.targets * dimensions
+    return 1000 + numbers * 5 // 10**6
+
+
+def source_files(space):
+    """What a space's vectors are read from: a stored space, or an embedder's own files."""
+    if space not in STORED_SPACES:
+        return raw(*INPUTS.spaces[space])
+    if space == COUNT_SPACE:
+        return [output_of("count_space")]
+    return [output_of("file_space", space=space) if INPUTS.spaces[space] else output_of("word2vec")]
+
+
+def encoder_of(space):
+    return INPUTS.encoder if space == ENCODER else None
+
+
+def word_lists(wildcards):
+    """For the count space its vocabulary is enough, so that no SVD setting changes the coverage."""
+    return [
+        output_of("vocabulary") if space == COUNT_SPACE else source_files(space)[0]
+        for space in INPUTS.word_spaces
+    ]
+
+
+def embeddings(wildcards, side):
+    names = spaces_of(getattr(wildcards, "space", INPUTS.best_space), list(INPUTS.spaces))[side]
+    return [output_of("embed", space=name) for name in names]
+
+
+def concept_vectors(wildcards):
+    return embeddings(wildcards, 0)
+
+
+def feature_vectors(wildcards):
+    return embeddings(wildcards, 1)
+
+
+def method_of(wildcards):
+    label = getattr(wildcards, "method", MAIN_METHOD)
+    return METHODS.get(label, label)
+
+
+def method_code(wildcards):
+    return raw(method_file(method_of(wildcards)))[0]
+
+
+def method_options(wildcards):
+    """A method that has no components is not run again when their number changes."""
+    has_components = find_method(method_of(wildcards)).has_components
+    return {"components": PARAMS.mapping.components if has_components else "auto", "seed": PARAMS.seed}
+
+
+def external_norms(wildcards):
+    """Only the union of the study's norms is put to them."""
+    experiment = getattr(wildcards, "experiment", INPUTS.experiments.merged_name)
+    is_asked = STUDY.external_norms and experiment == INPUTS.experiments.merged_name
+    return [output_of("align", group="external_norms")] if is_asked else []
+
+
+def fit_mem_mb(wildcards):
+    concepts, features = len(NORMS.concepts), len(NORMS.features)
+    return 1000 + (100 * features**2 + 300 * concepts * features) // 10**6
+
+
+def fit_minutes(fits):
+    return 10 + fits * (1 + len(NORMS) // 20_000)
+
+
+def always_newer(wildcards):
+    """A path with no key could go stale, so its rule runs each time that it is asked for."""
+    LOGS.mkdir(parents=True, exist_ok=True)
+    (LOGS / "asked").touch()
+    return str(LOGS / "asked")

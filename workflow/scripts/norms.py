@@ -1,0 +1,11 @@
+"""Read one file of norms, and settle one gold value for each pair."""
+
+from quantmap.norms.experiments import Experiments
+from quantmap.norms.gold import Gold
+from quantmap.norms.reading import NormFile, read_set
+from quantmap.study.jobs import running
+
+with running(snakemake) as job:
+    name = job.wildcards.name
+    file = NormFile(job.input.file, job.params["maximum"], job.params["encoding"])
+    Experiments({name: read_set(name, file, Gold(**job.params["gold"]))}).save(job.out)
