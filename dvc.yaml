@@ -29,6 +29,7 @@ stages:
 metrics:
   - reports/starter/metrics.json
   - reports/paper/metrics.json
+  - reports/english/metrics.json
 
 plots:
   - reports/${study}/plots/splits.tsv:

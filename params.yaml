@@ -42,6 +42,7 @@ studies:
     note: >-
       The starter's corpus is half a million words and its norms are model-labelled, so its
       scores only show the chain running. They say nothing about people's beliefs.
+    default_model: false # commands keep to the built-in model, english
     corpora:
       - { path: "builtin:wikipedia", format: mediawiki }
     vectors:
@@ -64,7 +65,7 @@ studies:
       - { path: data/raw/bnc, format: bnc, optional: true }
       - { path: data/raw/wikipedia, format: wikipedia, optional: true }
     vectors:
-      word2vec: pinned:google-news
+      word2vec: pinned:google-news # the norms' own rows; pinned:google-news-full is all 1.7 GB
     encoder: hf:Xenova/all-MiniLM-L6-v2
     norm_sets:
       qmr: { file: "pinned:qmr", test_concepts: 141 }
@@ -75,7 +76,12 @@ studies:
     external_norms: # scored, never trained on
       leuven_animals: { file: "pinned:leuven-animals", maximum: 4 }
       leuven_artifacts: { file: "pinned:leuven-artifacts", maximum: 4 }
+      forbes: { file: "pinned:forbes-test", by_split: false }
+      coda: { file: "pinned:coda", by_split: false }
     men: pinned:men
+    feature_types: pinned:mcrae
+    with_english: true
+    also_seen_features_only: true
     splits: 20
     ablation_splits: 5
     # A concept is an animal if most or all of it have one of these.
@@ -86,3 +92,23 @@ studies:
       [[axe, hatchet], [alligator, crocodile], [church, cathedral], [dishwasher, fridge],
        [ape, monkey]]
     compare_with_paper: true
+
+  english: # builds and scores the built-in model
+    note: >-
+      These norms are model-labelled, so the scores on their held-out concepts measure agreement
+      with a language model, on the shared features alone. People's judgements are in the table
+      "The saved model, as a user calls it". A language model may have met those in its training.
+    vectors: { definition: "builtin:definitions", taxonomy: "builtin:taxonomy" }
+    norm_sets:
+      english: { file: "builtin:english", test_concepts: 150 }
+    mapping: { methods: [gp], components: 100 }
+    external_norms:
+      leuven_animals: { file: "pinned:leuven-animals" }
+      leuven_artifacts: { file: "pinned:leuven-artifacts" }
+      forbes_train: { file: "pinned:forbes-train", by_split: false }
+      forbes_test: { file: "pinned:forbes-test", by_split: false }
+      coda: { file: "pinned:coda", by_split: false }
+      ad: { file: "pinned:ad", by_split: false }
+    external_folds: 5
+    splits: 3
+    ablation_splits: 0

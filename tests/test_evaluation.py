@@ -130,14 +130,18 @@ def test_baselines_by_hand(everything):
         predicted("feature_mode")["owl", "likes_owls"]
         == everything.norms.about(TRAIN).shares.mean()
     )
+    assert predicted("feature_mean_by_set")["owl", "flies"] == pytest.approx(0.95)
+    assert predicted("plsr_imputed")["owl", "is_black"] == pytest.approx(0.35)
     assert predicted("nearest")["owl", "flies"] == 0.95
     assert predicted("plsr")["owl", "likes_owls"] == 0
 
 
-def test_conjugate_gradients_equal_an_exact_solve(everything):
+@pytest.mark.parametrize("exact_pairs", [0, 7000])
+def test_both_solvers_equal_the_textbook_formula(everything, monkeypatch, exact_pairs):
+    monkeypatch.setattr("quantmap.mapping.gp.solver.EXACT_PAIRS", exact_pairs)
     norms = everything.norms
     target = (norms.shares - norms.shares.mean()) / norms.shares.std()
-    process, _ = fit_process(everything, target[:, None])
+    process, held_out = fit_process(everything, target[:, None])
     rows, columns, weights = process.rows, process.columns, process.weights
     main_effect, interaction = feature_kernels(
         weights, wording_kernels(process.features, everything.features)
@@ -153,6 +157,10 @@ def test_conjugate_gradients_equal_an_exact_solve(everything):
     exact = kernel @ np.linalg.solve(kernel + weights.noise * np.eye(len(norms)), target)
     found = process.predict(everything.concepts, everything.features)[rows, columns, 0]
     np.testing.assert_allclose(found, exact, atol=0.03)
+    test = next(everything.folds())[rows]
+    noisy = kernel[~test][:, ~test] + weights.noise * np.eye(np.sum(~test))
+    exact = kernel[test][:, ~test] @ np.linalg.solve(noisy, target[~test])
+    np.testing.assert_allclose(held_out[test, 0], exact, atol=1e-3 if exact_pairs else 0.15)
 
 
 @given(st.integers(0, 999))

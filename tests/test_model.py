@@ -33,6 +33,30 @@ def test_keeps_the_two_questions_apart(model):
     assert quantifiers(model, "yak has_wheels", given_relevant=True) == ["all"]
 
 
+def test_the_order_of_files_matters_only_where_they_conflict(tmp_path, files):
+    rows = [(c, f, "some" if (c, f) == ("owl", "flies") else q) for c, f, q in world.dense_rows()]
+    paths = files / "sparse.tsv", world.write_norms(tmp_path / "conflicting.tsv", rows)
+    first, second = (quantmap.read_norms(*order).pairs for order in (paths, paths[::-1]))
+    assert first[(first != second).any(axis=1)][["concept", "feature"]].values.tolist() == [
+        ["owl", "flies"]
+    ]
+
+    paths = files / "sparse.tsv", files / "dense.tsv"
+    pairs = [
+        (word, feature) for word in ("owl", "raven", "tram") for feature in world.DENSE_FEATURES
+    ]
+    models = (
+        quantmap.train(quantmap.read_norms(*o), files / "vectors.txt") for o in (paths, paths[::-1])
+    )
+    pd.testing.assert_frame_equal(*(model.predict(pairs) for model in models))
+
+
+def test_training_labels_come_back_on_the_right_side(model, norms):
+    gold = norms.table().query("quantifier in ('no', 'all')")
+    shares = model.predict(gold[["concept", "feature"]].to_numpy())["share"].to_numpy()
+    assert ((shares > 0.5) == (gold["quantifier"] == "all")).all()
+
+
 def test_with_weak_vectors_what_holds_of_all_animals_does_not_spread_to_tools(tmp_path, norms):
     vectors = world.write_vectors(tmp_path / "v", world.vectors(seed=2, noise=1.7))
     table = quantmap.train(norms, vectors).predict([(c, "has_eyes") for c in world.CONCEPTS])
@@ -145,6 +169,8 @@ def test_quantify(cli, model_folder):
         ("Few owls do not fly", 1),
         ("All cats do not fly", 1),
         ("Some cats fly", 0),
+        ("Few owls are birds", 0),
+        ("Some owls are blind", 1),
         ("This owl flies", 0.95),
         ("This owl does not fly", 0.05),
     ],

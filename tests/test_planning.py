@@ -12,7 +12,8 @@ import world
 from study import CORPUS, Study, read_workflow, run_in_process, run_script
 
 from quantmap import QuantmapError
-from quantmap.datasets.sources import Pinned, fetch
+from quantmap.datasets.pinned import Download
+from quantmap.datasets.sources import fetch
 from quantmap.study import fingerprints, inputs
 from quantmap.study.params import read_params
 from quantmap.study.publishing import prune
@@ -156,7 +157,7 @@ def served(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield lambda name: Pinned(
+        yield lambda name: Download(
             f"http://127.0.0.1:{server.server_port}/{name}", hashlib.sha256(BODY).hexdigest()
         )
         server.shutdown()

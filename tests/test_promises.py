@@ -1,6 +1,8 @@
 """What later releases must keep: stored formats, the public API, and the direction of imports."""
 
 import ast
+import doctest
+import importlib
 import json
 import re
 import shutil
@@ -24,7 +26,9 @@ LAYERS = [
     {"counts"},
     {"vectors"},
     {"datasets", "mapping"},
-    {"model", "evaluation"},
+    {"english"},
+    {"evaluation"},
+    {"model"},
     {"report"},
     {"study", "api"},
     {"cli"},
@@ -62,6 +66,12 @@ def test_a_study_folder_of_the_last_release_finds_its_targets(tmp_path):
     study = Study.create(tmp_path / "study")
     shutil.copy(STORED / "Snakefile", study.folder)
     assert re.search(r"^report +1$", study.run("snakemake", "--dry-run", "tidy"), re.M)
+
+
+@pytest.mark.parametrize("module", ["api", "model.model", "vectors.embedder"])
+def test_the_docstrings_examples(module):
+    failed, tried = doctest.testmod(importlib.import_module(f"quantmap.{module}"))
+    assert tried and not failed
 
 
 def test_the_public_api_is_documented():

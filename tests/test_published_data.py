@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import quantmap
+from quantmap.datasets.sources import locate_all
 from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.measures import pooled
 from quantmap.language.inflection import concept_forms, predicate_forms
@@ -18,7 +19,7 @@ from quantmap.norms.reading import NormFile, read_set
 from quantmap.quantifiers.scale import MOST, NO
 from quantmap.report.paper import GOLD_COSINES
 from quantmap.vectors.embedded import Embedded
-from quantmap.vectors.files import read_vectors
+from quantmap.vectors.files import read_arrays, read_vectors
 from quantmap.vectors.space import unit_rows
 
 QMR, AD = "mcrae-quantified-majority_no_header.txt", "herbelot_iwcs13_data_standard_format.txt"
@@ -47,8 +48,45 @@ def test_ad(mirror):
 
 def test_merged(merged):
     assert sizes(merged)[1:] == (555, 2193)
-    overlaps = [remark for remark in merged.remarks if "earlier set" in remark.what]
+    overlaps = [remark for remark in merged.remarks if "set labels" in remark.what]
     assert (len(overlaps), sum("differently" in remark.what for remark in overlaps)) == (163, 74)
+
+
+def test_herbelots_own_file_differs_from_the_copy_in_donkey_and_a_name(mirror):
+    own, copy = (quantmap.read_norms(mirror / name).table() for name in ("animal-dataset.txt", AD))
+    both = own.merge(copy, on=["concept", "feature"])
+    assert len(own) == 72 * 54 and set(own["concept"]) ^ set(copy["concept"]) == {
+        "bat",
+        "bat_(animal)",
+    }
+    assert set(both["concept"][both["quantifier_x"] != both["quantifier_y"]]) == {"donkey"}
+
+
+def test_the_pinned_google_news_rows_are_the_real_ones(mirror, tmp_path):
+    space = read_arrays(*locate_all("pinned:google-news", "vectors", folder=tmp_path))
+    cat, dog = unit_rows(space.vectors[[space.index["cat"], space.index["dog"]]])
+    assert cat @ dog == pytest.approx(0.76, abs=0.005)
+
+
+def test_forbes_and_coda(mirror, tmp_path, monkeypatch):
+    monkeypatch.setenv("QUANTMAP_CACHE", str(tmp_path))
+    train, test, coda = (
+        quantmap.read_norms(f"pinned:{n}") for n in ("forbes-train", "forbes-test", "coda")
+    )
+    assert len({*train.concepts, *test.concepts}) == len(train.concepts) + len(test.concepts) == 514
+    assert len(test) + len(test.remarks) == 50 * len(test.concepts) and set(test.shares) == {0, 1}
+    assert sizes(coda) == (521 * 11, 521, 11)
+    np.testing.assert_allclose(coda.table().groupby("concept")["share"].sum(), 1, atol=1e-6)
+
+
+@pytest.mark.slow
+def test_the_merged_model_keeps_its_training_labels(merged, mirror):
+    model = quantmap.train(merged, mirror / "GoogleNews-vectors-negative300-short-onlyspaces.txt")
+    gold = merged.about(model.concepts).table().query("quantifier in ('no', 'all')")
+    shares = model.predict(gold[["concept", "feature"]].to_numpy())["share"].to_numpy()
+    is_right = (shares > 0.5) == (gold["quantifier"] == "all")
+    assert is_right.groupby(gold["quantifier"]).mean().min() >= 0.95
+    assert is_right[gold["feature"] == "a_bird"].mean() >= 0.95
 
 
 def test_gold_cosines_are_near_the_papers(merged):

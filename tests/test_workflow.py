@@ -18,7 +18,7 @@ import quantmap
 pytestmark = pytest.mark.slow
 
 FOLDER = 'Al\'s "best" $tudy'
-SCORING = {"evaluate", "model", "report"}
+SCORING = {"evaluate", "model", "score_model", "report"}
 FROM_SPACE = {"count_space", "embed"} | SCORING
 FROM_COUNTS = {"count", "ppmi", "svd"} | FROM_SPACE
 FROM_SCAN = {"scan", "vocabulary", "coverage"} | FROM_COUNTS
@@ -217,6 +217,7 @@ def test_one_split_is_asked_for_by_its_path_and_never_stale(study):
 
 
 def test_rules_are_named_to_stop_at_or_force_and_a_wrong_key_is_refused(study):
+    study.set("svd.dimensions", 3)
     assert study.ran("snakemake", "--forcerun", "ppmi", "--until", "svd") == {"ppmi", "svd"}
     wrong = "data/processed/tiny/svd-0123456789ab/manifest.json"
     assert "is that of others" in study.run("snakemake", wrong, fails=True)
@@ -225,6 +226,8 @@ def test_rules_are_named_to_stop_at_or_force_and_a_wrong_key_is_refused(study):
 def test_the_documented_rule_of_ones_own(study):
     page = (Path(__file__).parents[1] / "docs" / "own-rule.md").read_text()
     rule, script = re.findall(r"```python\n(.*?)```", page, re.S)[:2]
+    # Snakemake cannot start a `run` block in a folder with both kinds of quote in its name.
+    study = Study(study.folder.rename(study.folder.with_name("my study")))
     (study.folder / "rules").mkdir()
     (file := study.folder / "rules" / "errors.smk").write_text(f"{rule}\n\n{script}")
     assert study.ran("snakemake") == {"worst_errors", "dissect"}

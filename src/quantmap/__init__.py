@@ -10,6 +10,7 @@ from quantmap.core.errors import QuantmapError
 
 if TYPE_CHECKING:
     from quantmap.api import load, read_norms, train
+    from quantmap.evaluation.judgements import Evaluation
     from quantmap.mapping.method import Answer, Method, Prediction, Training
     from quantmap.model.model import Model
     from quantmap.vectors.embedder import Embedder
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Answer",
     "Embedder",
+    "Evaluation",
     "Method",
     "Model",
     "Prediction",
@@ -26,13 +28,12 @@ __all__ = [
     "read_norms",
     "train",
 ]
+_HOMES = dict.fromkeys(("Answer", "Method", "Prediction", "Training"), "mapping.method")
+_HOMES |= {"Embedder": "vectors.embedder", "Evaluation": "evaluation.judgements"}
 
 
 def __getattr__(name: str) -> Any:
     # On first use, so that each command and job loads only the libraries that it needs.
     if name not in __all__:
         raise AttributeError(f"module 'quantmap' has no attribute {name!r}")
-    is_interface = name in ("Answer", "Method", "Prediction", "Training")
-    module = "quantmap.mapping.method" if is_interface else "quantmap.api"
-    module = "quantmap.vectors.embedder" if name == "Embedder" else module
-    return getattr(importlib.import_module(module), name)
+    return getattr(importlib.import_module(f"quantmap.{_HOMES.get(name, 'api')}"), name)

@@ -3,14 +3,20 @@
 import logging
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
 from quantmap.core.errors import QuantmapError
 from quantmap.files import storage
+from quantmap.language.names import normalise
 from quantmap.mapping.method import DEFAULT_METHOD, Options, find_method
+from quantmap.model import builtin
 from quantmap.model.fitted import Fitted
+from quantmap.model.grid import Answerer
 from quantmap.model.model import Model
+from quantmap.model.predictor import Predictor
+from quantmap.model.sources import open_source
 from quantmap.norms.norms import Norms
 from quantmap.vectors.encoder import PREFIX
 from quantmap.vectors.word_vectors import MIN_FREQUENCY, VOCABULARY, words_for
@@ -27,19 +33,44 @@ def read_norms(
     alignment: File | None = None,
     encoding: str = "utf-8",
 ) -> Norms:
-    """Read one or more files of norms and merge them. On a shared pair, the earlier file wins."""
-    from quantmap.norms.gold import Gold
-    from quantmap.norms.merging import DEFAULT_ALIGNMENT, read_experiments
-    from quantmap.norms.reading import NormFile
+    """Read one or more files of norms and merge them. On a conflict, the earlier file wins.
 
-    if not files:
-        raise QuantmapError("name at least one file of norms")
+    Parameters
+    ----------
+    *files : str or Path
+        TSV, CSV, xlsx or Parquet files, `pinned:NAME` or `builtin:NAME`.
+    gold : {"majority", "mean"}, default="majority"
+        How several annotators' labels become one.
+    weights : mapping of str to float, optional
+        The share that each quantifier stands for.
+    maximum : float, optional
+        What counts or ratings are out of.
+    alignment : str or Path, optional
+        A table of names that differ between the files.
+    encoding : str, default="utf-8"
+
+    Returns
+    -------
+    Norms
+        With `concepts`, `features`, `len()`, `table()`, `summary()` and `notes()`.
+
+    Raises
+    ------
+    QuantmapError
+        If a file cannot be read. The message names the line.
+
+    Examples
+    --------
+    >>> import quantmap
+    >>> norms = quantmap.read_norms("builtin:starter-animals.tsv")
+    >>> len(norms) == len(norms.concepts) * len(norms.features)
+    True
+    """
+    from quantmap.datasets.norms import read_merged
+    from quantmap.norms.gold import Gold
+
     settings = Gold.checked(gold=gold, weights=weights or {})
-    sets = {str(file): NormFile(Path(file), maximum, encoding) for file in files}
-    norms = read_experiments(sets, settings, Path(alignment or DEFAULT_ALIGNMENT)).merged
-    for note in norms.notes():
-        log.warning(note)
-    return norms
+    return read_merged(files, settings, maximum, alignment, encoding)
 
 
 def train(
@@ -52,17 +83,51 @@ def train(
     min_frequency: int = MIN_FREQUENCY,
     seed: int = 0,
 ) -> Model:
-    """Fit a model. `vectors` is one or a list of: a file, a folder of counts, `hf:NAME`, an
-    encoder's folder, or gensim's KeyedVectors."""
+    """Fit a model that maps words' vectors to their features.
+
+    Parameters
+    ----------
+    norms : result of `read_norms`, or a file
+    vectors : one source, or a list of them
+        A file of vectors, a folder of counts, `hf:NAME`, an encoder's folder, gensim's
+        KeyedVectors, an `Embedder` or its file, `builtin:definitions` or `builtin:taxonomy`.
+    method : str, default="gp"
+        "gp", "plsr", a baseline, or the path of a Python file with a `Method`.
+    components : int, optional
+        For PLSR. By default they are cross-validated.
+    vocabulary : int, default=200000
+        How many of each space's first words the model keeps.
+    min_frequency : int, default=5
+        A rarer word of a counted corpus has no vector.
+    seed : int, default=0
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    QuantmapError
+        If too few concepts have a vector, or the norms are past the method's limits.
+
+    Examples
+    --------
+    >>> import quantmap
+    >>> class Letters(quantmap.Embedder):
+    ...     def embed(self, texts):
+    ...         return [[text.count(letter) for letter in "aeioust"] for text in texts]
+    >>> model = quantmap.train("builtin:starter-animals.tsv", Letters(), "plsr", components=2)
+    >>> model.quantify("Eagles have wings").quantifier
+    'all'
+    """
     from quantmap.model.training import fit_model
-    from quantmap.vectors.sources import open_source
 
     options = Options.checked(components="auto" if components is None else components, seed=seed)
     if components is not None and not find_method(method).has_components:
         raise QuantmapError(f"components are a setting of the plsr method, not of {method}")
     norms = norms if isinstance(norms, Norms) else read_norms(norms)
     find_method(method).check(norms)
-    wanted, sources = words_for(norms.concepts, norms.features), {}
+    wanted, sources = words_for(norms.concepts, norms.main_features), {}
     for number, given in enumerate(vectors if isinstance(vectors, list | tuple) else [vectors], 1):
         source = open_source(given, vocabulary, wanted, min_frequency)
         name = Path(given).name if isinstance(given, str | os.PathLike) else "vectors"
@@ -70,24 +135,80 @@ def train(
         sources[f"{name} {number}" if name in sources else name] = source
     if not sources:
         raise QuantmapError("name at least one source of vectors")
-    return Model(fit_model(norms, sources, method, options, min_frequency))
+    return Model(Answerer(Predictor(fit_model(norms, sources, method, options, min_frequency))))
 
 
 def load(
-    folder: File | None = None, *, vectors: Sequence[Any] = (), method_file: File | None = None
+    folder: File | None = None,
+    *,
+    vectors: Sequence[Any] = (),
+    method_file: File | None = None,
+    norms: Norms | File | Sequence[File] = (),
+    definitions: Mapping[str, str] | None = None,
+    allow_groups: bool = False,
 ) -> Model:
-    """Open a model: by default $QUANTMAP_MODEL, or else that of the study which ran last.
+    """Open a model.
 
-    `vectors` supplies words beyond the model's vocabulary.
+    Parameters
+    ----------
+    folder : str or Path, optional
+        A stored model, or "english" for the built-in one. The default is $QUANTMAP_MODEL, or else
+        the model of the study that ran last, or else "english".
+    vectors : sequence, optional
+        Files with words beyond the model's vocabulary, or the `Embedder` that it was trained with.
+    method_file : str or Path, optional
+        For a model that was trained with a `Method` of your own.
+    norms : result of `read_norms`, or files, optional
+        Your own judgements, which win over the model's labels and predictions.
+    definitions : mapping of str to str, optional
+        What words mean that WordNet lacks, for a model that reads definitions.
+    allow_groups : bool, default=False
+        Predict about groups of people too, so as to study the model's bias.
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    QuantmapError
+        If the folder is missing, damaged, or from a newer quantmap.
+
+    Examples
+    --------
+    >>> import quantmap
+    >>> quantmap.load("english").quantify("Cats are mammals").text
+    'All cats are mammals'
     """
     path = Path(folder or os.environ.get("QUANTMAP_MODEL") or _latest_model())
-    return Model(Fitted.load(path, Path(method_file) if method_file else None), vectors)
+    meanings = {normalise(word): text for word, text in (definitions or {}).items()}
+    predictor: Predictor = builtin.English(None, vectors, meanings)
+    # A model that a user stored under that name keeps its place.
+    if str(path) != builtin.NAME or (path / storage.MANIFEST).exists():
+        fitted = Fitted.load(path, Path(method_file) if method_file else None)
+        if meanings and not fitted.reads_definitions:
+            raise QuantmapError(f"{path} does not read definitions; the model english does")
+        predictor = Predictor(fitted, vectors, meanings)
+    if not isinstance(norms, Norms):
+        files = [norms] if isinstance(norms, str | os.PathLike) else norms
+        return Model(Answerer(predictor, read_norms(*files) if files else None, allow_groups))
+    return Model(Answerer(predictor, norms, allow_groups))
 
 
-def _latest_model() -> Path:
+def _latest_model() -> Path | str:
     for place in (Path.cwd(), *Path.cwd().parents):
-        if manifests := list(place.glob(f"reports/*/model/{storage.MANIFEST}")):
+        if manifests := list(
+            filter(_is_default, place.glob(f"reports/*/model/{storage.MANIFEST}"))
+        ):
             latest = max(manifests, key=lambda path: path.stat().st_mtime_ns).parent
             log.info(f"model: {os.path.relpath(latest)}")
             return latest
-    raise QuantmapError("no model under reports/: run a study first, or name a model with --model")
+    return builtin.NAME
+
+
+def _is_default(manifest: Path) -> bool:
+    """Unless its study sets `default_model: false`."""
+    with suppress(OSError, ValueError, KeyError):
+        settings = storage.read_json(manifest.parents[1] / "settings.json")["settings"]
+        return bool(settings["studies"][settings["study"]]["default_model"])
+    return True

@@ -1,9 +1,16 @@
 """What the rules look up by their wildcards: files, settings, and estimates of memory and time."""
 
+import time
+
+from quantmap.english.embedders import english_files
+from quantmap.english.groups import FILE as GROUP_WORDS
+from quantmap.language.rewording import SYNONYMS
+from quantmap.evaluation.runs import WITH_ENGLISH
 from quantmap.evaluation.splits import parse_trials
 from quantmap.mapping.method import find_method, method_file, method_label
+from quantmap.norms.folder import folder_files
 from quantmap.study.comparisons import evaluations, spaces_of
-from quantmap.study.inputs import COUNT_SPACE, ENCODER, SHARD_BYTES
+from quantmap.study.inputs import COUNT_SPACE, SHARD_BYTES
 from quantmap.study.provenance import about, settings_record
 
 NORMS = INPUTS.experiments.merged
@@ -12,14 +19,40 @@ MAIN_METHOD = next(iter(METHODS))
 EVALUATIONS = list(evaluations(PARAMS, INPUTS))
 # The others are encoders and users' own embedders, which make a vector when they are asked.
 STORED_SPACES = [
-    name for name in INPUTS.word_spaces if not any(f.suffix == ".py" for f in INPUTS.spaces[name])
+    name
+    for name, files in INPUTS.spaces.items()
+    if name not in INPUTS.embedders and not any(file.suffix == ".py" for file in files)
 ]
+BY_SPLIT = [name for name, settings in STUDY.external_norms.items() if settings.by_split]
 # Active learning needs a set whose hidden labels can answer any question.
 EXHAUSTIVE = [n for n in INPUTS.experiments.sets if INPUTS.experiments[n].pairs["exhaustive"].all()]
 
 
 def norm_file(wildcards):
     return INPUTS.norm_files[wildcards.group][wildcards.name]
+
+
+def norm_files(wildcards):
+    """One file, or those of a folder such as `builtin:english`."""
+    path = norm_file(wildcards).path
+    return raw(*folder_files(path)) if path.is_dir() else raw(path)
+
+
+def aligned_sets(wildcards):
+    sets = getattr(STUDY, wildcards.group)
+    names = [name for name in sets if wildcards.group == "norm_sets" or name in BY_SPLIT]
+    return [output_of("norms", group=wildcards.group, name=name) for name in names]
+
+
+def scored_norms(wildcards):
+    """The external sets that are scored split by split count as one."""
+    found = [output_of("align", group="external_norms")] if BY_SPLIT else []
+    others = [name for name in STUDY.external_norms if name not in BY_SPLIT]
+    return found + [output_of("norms", group="external_norms", name=name) for name in others]
+
+
+def embedder_files(wildcards):
+    return raw(*(file for space in INPUTS.embedders for file in INPUTS.spaces[space]))
 
 
 def shard(wildcards):
@@ -57,10 +90,6 @@ def source_files(space):
     if space == COUNT_SPACE:
         return [output_of("count_space")]
     return [output_of("file_space", space=space) if INPUTS.spaces[space] else output_of("word2vec")]
-
-
-def encoder_of(space):
-    return INPUTS.encoder if space == ENCODER else None
 
 
 def word_lists(wildcards):
@@ -102,13 +131,13 @@ def method_options(wildcards):
 def external_norms(wildcards):
     """Only the union of the study's norms is put to them."""
     experiment = getattr(wildcards, "experiment", INPUTS.experiments.merged_name)
-    is_asked = STUDY.external_norms and experiment == INPUTS.experiments.merged_name
+    is_asked = BY_SPLIT and experiment == INPUTS.experiments.merged_name
     return [output_of("align", group="external_norms")] if is_asked else []
 
 
 def fit_mem_mb(wildcards):
-    concepts, features = len(NORMS.concepts), len(NORMS.features)
-    return 1000 + (100 * features**2 + 300 * concepts * features) // 10**6
+    concepts, features = len(NORMS.concepts), len(NORMS.main_features)
+    return 1000 + 1000 * NORMS.is_dense + (100 * features**2 + 300 * concepts * features) // 10**6
 
 
 def fit_minutes(fits):
@@ -118,5 +147,5 @@ def fit_minutes(fits):
 def always_newer(wildcards):
     """A path with no key could go stale, so its rule runs each time that it is asked for."""
     LOGS.mkdir(parents=True, exist_ok=True)
-    (LOGS / "asked").touch()
+    (LOGS / "asked").write_text(str(time.time_ns()))  # Snakemake compares its contents too
     return str(LOGS / "asked")

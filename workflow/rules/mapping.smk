@@ -10,6 +10,7 @@ rule evaluate:
         feature_vectors=feature_vectors,
         method=method_code,
         external=external_norms,
+        covariates=lambda wildcards: [output_of("english_answers")] if wildcards.space == WITH_ENGLISH else [],
     output:
         predictions=keyed("evaluate-{experiment}.{space}.{method}.{splits}"),
     params:
@@ -78,12 +79,12 @@ rule model:
     input:
         norms=made_by("align", group="norm_sets"),
         sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
-        encoder=lambda wildcards: raw(*INPUTS.spaces.get(ENCODER, [])),
+        embedders=embedder_files,
         method=method_code,
     output:
         model=keyed("model"),
     params:
-        spaces=lambda wildcards: [[space, encoder_of(space)] for space in INPUTS.spaces],
+        spaces=lambda wildcards: [[space, INPUTS.embedders.get(space)] for space in INPUTS.spaces],
         options=method_options,
         vocabulary=PARAMS.mapping.vocabulary,
         min_frequency=PARAMS.mapping.min_frequency,
@@ -99,3 +100,79 @@ rule model:
         runtime=doubling(fit_minutes(10)),
     script:
         "../scripts/model.py"
+
+
+rule score_model:
+    """Score the saved model as a user would, on its own norms and the external ones."""
+    input:
+        model=made_by("model"),
+        sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
+        embedders=embedder_files,
+        method=method_code,
+        own=made_by("align", group="norm_sets"),
+        external=scored_norms,
+        groups=lambda wildcards: raw(GROUP_WORDS, SYNONYMS),
+    output:
+        scores=keyed("score_model"),
+    log:
+        logged("score_model"),
+    benchmark:
+        timed("score_model")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(lambda wildcards: 2000 + fit_mem_mb(wildcards)),
+        runtime=doubling(30),
+    script:
+        "../scripts/score_model.py"
+
+
+rule score_refitted:
+    """Score the external norms again, with each of their concepts held out of training."""
+    input:
+        model=made_by("model"),
+        sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
+        embedders=embedder_files,
+        method=method_code,
+        external=scored_norms,
+        groups=lambda wildcards: raw(GROUP_WORDS, SYNONYMS),
+    output:
+        scores=keyed("score_refitted"),
+    params:
+        folds=STUDY.external_folds,
+    log:
+        logged("score_refitted"),
+    benchmark:
+        timed("score_refitted")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(lambda wildcards: 2000 + fit_mem_mb(wildcards)),
+        runtime=doubling(fit_minutes(10)),
+    script:
+        "../scripts/score_refitted.py"
+
+
+rule english_answers:
+    """Ask the built-in model about each of the norms' concepts and features."""
+    input:
+        english=lambda wildcards: raw(*english_files(), SYNONYMS, method_file("gp")),
+    output:
+        answers=keyed("english_answers"),
+    params:
+        concepts=lambda wildcards: NORMS.concepts,
+        features=lambda wildcards: NORMS.main_features,
+    log:
+        logged("english_answers"),
+    benchmark:
+        timed("english_answers")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(4000),
+        runtime=doubling(30),
+    script:
+        "../scripts/english_answers.py"

@@ -4,7 +4,7 @@
 rule norms:
     """Read one file of norms, and settle one gold value for each pair."""
     input:
-        file=lambda wildcards: raw(norm_file(wildcards).path)[0],
+        files=norm_files,
     output:
         norms=keyed("norms-{group}.{name}"),
     params:
@@ -28,10 +28,7 @@ rule norms:
 rule align:
     """Give the sets the same names for the same things, and merge them."""
     input:
-        sets=lambda wildcards: [
-            output_of("norms", group=wildcards.group, name=name)
-            for name in INPUTS.norm_files[wildcards.group]
-        ],
+        sets=aligned_sets,
         alignment=lambda wildcards: raw(INPUTS.alignment)[0],
     output:
         norms=keyed("align-{group}"),

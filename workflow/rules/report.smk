@@ -7,6 +7,9 @@ rule report:
         norms=made_by("align", group="norm_sets"),
         external=external_norms,
         coverage=made_by("coverage"),
+        saved_model=lambda wildcards: [output_of("score_model")]
+        + ([output_of("score_refitted")] if STUDY.external_folds and STUDY.external_norms else []),
+        feature_types=lambda wildcards: raw(*INPUTS.feature_types),
         counts=lambda wildcards: [output_of("count")] if INPUTS.shards else [],
         similarity=lambda wildcards: [output_of("similarity", space=space) for space in INPUTS.spaces if INPUTS.men],
         evaluations=lambda wildcards: [output_of("evaluate", **job._asdict()) for job in EVALUATIONS],

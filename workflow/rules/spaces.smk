@@ -121,10 +121,13 @@ rule coverage:
     """Find the concepts that every space of words covers."""
     input:
         word_lists=word_lists,
+        embedders=lambda wildcards: [
+            file for space in INPUTS.word_spaces if space in INPUTS.embedders for file in source_files(space)
+        ],
     output:
         coverage=keyed("coverage"),
     params:
-        spaces=INPUTS.word_spaces,
+        spaces=lambda wildcards: [[space, INPUTS.embedders.get(space)] for space in INPUTS.word_spaces],
         concepts=lambda wildcards: NORMS.concepts,
         min_frequency=PARAMS.mapping.min_frequency,
     log:
@@ -148,7 +151,7 @@ rule embed:
     output:
         vectors=keyed("embed-{space}"),
     params:
-        encoder=lambda wildcards: encoder_of(wildcards.space),
+        embedder=lambda wildcards: INPUTS.embedders.get(wildcards.space),
         concepts=lambda wildcards: NORMS.concepts,
         features=lambda wildcards: NORMS.features,
         min_frequency=PARAMS.mapping.min_frequency,
@@ -174,7 +177,7 @@ rule similarity:
     output:
         score=keyed("similarity-{space}"),
     params:
-        encoder=lambda wildcards: encoder_of(wildcards.space),
+        embedder=lambda wildcards: INPUTS.embedders.get(wildcards.space),
     log:
         logged("similarity-{space}"),
     benchmark:

@@ -1,15 +1,15 @@
 """Give the norms' concepts and features their vectors in one space."""
 
 from quantmap.files import storage
+from quantmap.model.sources import open_source
 from quantmap.study.jobs import running
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.embedder import concept_vectors, feature_vectors
-from quantmap.vectors.sources import open_source
 
 with running(snakemake) as job:
     space, concepts, features = job.wildcards.space, job.params["concepts"], job.params["features"]
     source = open_source(
-        job.params["encoder"] or job.input.source[0], min_frequency=job.params["min_frequency"]
+        job.params["embedder"] or job.input.source[0], min_frequency=job.params["min_frequency"]
     )
     with storage.writing(job.out, "embedding") as draft:
         Embedded(concepts, {space: concept_vectors(source, concepts)[0]}).write(

@@ -1,18 +1,18 @@
 """Train the study's first method on all its norms and spaces."""
 
 from quantmap.mapping.method import Options
+from quantmap.model.sources import open_source
 from quantmap.model.training import fit_model
 from quantmap.norms.experiments import Experiments
 from quantmap.study.jobs import running
-from quantmap.vectors.sources import open_source
 from quantmap.vectors.word_vectors import words_for
 
 with running(snakemake) as job:
     norms, least = Experiments.load(job.input.norms).merged, job.params["min_frequency"]
-    wanted = words_for(norms.concepts, norms.features)
+    wanted = words_for(norms.concepts, norms.main_features)
     sources = {
-        space: open_source(encoder or path, job.params["vocabulary"], wanted, least)
-        for (space, encoder), path in zip(job.params["spaces"], job.input.sources, strict=True)
+        space: open_source(embedder or path, job.params["vocabulary"], wanted, least)
+        for (space, embedder), path in zip(job.params["spaces"], job.input.sources, strict=True)
     }
     options = Options(**job.params["options"])
     fit_model(norms, sources, str(job.input.method), options, least).save(job.out)

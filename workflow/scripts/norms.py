@@ -6,6 +6,6 @@ from quantmap.norms.reading import NormFile, read_set
 from quantmap.study.jobs import running
 
 with running(snakemake) as job:
-    name = job.wildcards.name
-    file = NormFile(job.input.file, job.params["maximum"], job.params["encoding"])
+    name, (first, *rest) = job.wildcards.name, job.input.files
+    file = NormFile(first.parent if rest else first, job.params["maximum"], job.params["encoding"])
     Experiments({name: read_set(name, file, Gold(**job.params["gold"]))}).save(job.out)

@@ -26,19 +26,44 @@ file_option = click.option(
 )
 
 
+def _definitions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    parts = [text.partition(":") for text in given]
+    if not all(word.strip() and meaning.strip() for word, _, meaning in parts):
+        raise click.BadParameter(
+            "write the word, a colon and its meaning: 'wug: a small blue bird'"
+        )
+    return {word: meaning.strip() for word, _, meaning in parts}
+
+
 def question(function: Callable[..., None]) -> click.Command:
     """A command whose first argument is the model."""
 
     @click.command()
-    @click.option("--model", type=PATH, help="[default: that of the study which ran last]")
+    @click.option(
+        "--model", type=PATH, help="A folder, or english.  [default: the last study's, or english]"
+    )
     @click.option(
         "--vectors", multiple=True, help="A file with further words for one of its spaces."
     )
     @click.option("--method-file", type=PATH, help="For a model trained with a method of your own.")
+    @click.option("--norms", multiple=True, help="Your own judgements, which win. Repeats.")
+    @click.option(
+        "--definition",
+        "definitions",
+        multiple=True,
+        metavar="'WORD: MEANING'",
+        callback=_definitions,
+        help="Of a word that WordNet lacks. Repeats.",
+    )
+    @click.option(
+        "--allow-groups", is_flag=True, help="Predict about groups of people, to study bias."
+    )
     @json_option
     @functools.wraps(function)
-    def command(model: Path, vectors: tuple[str, ...], method_file: Path, **options: Any) -> None:
-        function(quantmap.load(model, vectors=vectors, method_file=method_file), **options)
+    def command(model: Path, **options: Any) -> None:
+        names = "vectors", "method_file", "norms", "definitions", "allow_groups"
+        opened = quantmap.load(model, **{name: options.pop(name) for name in names})
+        function(opened, **options)
 
     return command
 
@@ -185,6 +210,8 @@ def _print_reading(answer: Generic, as_json: bool, one_line: bool) -> None:
 
 
 def _how_sure(found: Statement) -> str:
+    if not found.known:
+        return f"at a guess {found.quantifier}, share {found.share:.2f}"
     return f"share {found.share:.2f}, {found.confidence:.0%} sure, {found.source}"
 
 

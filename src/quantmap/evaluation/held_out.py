@@ -24,7 +24,7 @@ class _Cells:
 
     def at(self, norms: Norms, concepts: list[str], features: list[str]) -> pd.DataFrame:
         cells = norms.cells(concepts, features)
-        table = norms.pairs[["concept", "feature", "exhaustive"]].assign(
+        table = norms.pairs[["concept", "feature", "exhaustive", "listed"]].assign(
             gold=norms.shares,
             gold_quantifier=norms.quantifiers,
             predicted=self.share[cells].astype(float),
@@ -42,15 +42,18 @@ def hold_out(
     external: Norms | None,
 ) -> dict[str, pd.DataFrame]:
     """Tables of test pairs, test concepts, their `external` pairs, and the fit itself."""
+    training = everything.on(everything.norms.about(train))
+    everything = everything.on(everything.norms.on_main_features())
     norms, features = everything.norms, everything.norms.features
-    training = everything.on(norms.about(train))
+    if not kind.reads_wording:
+        training = everything.on(norms.about(train))
     method = kind.fit(training)
     thresholds = None if kind.is_baseline else QuantifierThresholds.fit(method, training)
     prediction = method.predict(everything.concepts.take(test), everything.features)
 
     def cells(answer: Answer) -> _Cells:
         if thresholds or answer.probabilities is not None:
-            return _Cells(answer.share, *assign_quantifiers(answer, thresholds))
+            return _Cells(answer.share, *assign_quantifiers(answer, thresholds, norms.weights))
         labels = norms.weights.quantifier_of(answer.share.ravel()).reshape(answer.share.shape)
         unknown = np.full((*labels.shape, len(QUANTIFIERS)), np.nan)
         return _Cells(answer.share, labels if kind.gives_labels else labels * 0 - 1, unknown)
@@ -58,7 +61,7 @@ def hold_out(
     # Each pair is asked the question that its annotators answered.
     overall, relevant = (cells(prediction.answer(given)) for given in (False, True))
     open_answers, pairs = (c.at(norms.about(test), test, features) for c in (overall, relevant))
-    pairs[pairs["exhaustive"]] = open_answers[pairs["exhaustive"]]
+    pairs[~pairs["listed"]] = open_answers[~pairs["listed"]]
     seen = np.isin(features, training.norms.features)
     pairs["unconditional"] = open_answers["predicted"]
     pairs["seen"] = pairs["feature"].isin(training.norms.features)

@@ -22,14 +22,14 @@ def resampled_spearman(pairs: pd.DataFrame, concepts: list[str]) -> np.ndarray:
 
 def weighted_spearman(first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Spearman with each pair repeated as often as each column of `weights` says."""
-    x, y = _centred_ranks(first, weights), _centred_ranks(second, weights)
+    x, y = centred_ranks(first, weights), centred_ranks(second, weights)
     xy, xx, yy = (np.einsum("ij,ij,ij->j", weights, a, b) for a, b in ((x, y), (x, x), (y, y)))
     return np.asarray(
         np.divide(xy, np.sqrt(xx * yy), out=np.where(yy > 0, 0.0, np.nan), where=xx * yy > 0)
     )
 
 
-def _centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     _, groups = np.unique(values, return_inverse=True)
     members = sparse.csr_array((np.ones(len(values), np.float32), (groups, range(len(values)))))
     tied = members @ weights

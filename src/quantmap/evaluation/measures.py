@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
-from sklearn.metrics import roc_auc_score, roc_curve
 
 from quantmap.quantifiers.scale import ALL, PROBABILITIES, SOME
 from quantmap.quantifiers.scoring import confusion, precision, true_share
@@ -30,11 +29,16 @@ def pooled(pairs: pd.DataFrame, column: str = "predicted") -> float:
 
 def within_feature(pairs: pd.DataFrame) -> float:
     """The mean Spearman across concepts, over the features whose gold varies."""
-    ranks = pairs.groupby("feature")[["predicted", "gold"]].rank()
-    ranks -= ranks.groupby(pairs["feature"]).transform("mean")
-    terms = (ranks**2).assign(both=ranks.prod(axis=1), size=1).groupby(pairs["feature"]).sum()
+    return float(spearman_within(pairs, "feature").mean())
+
+
+def spearman_within(pairs: pd.DataFrame, column: str) -> pd.Series:
+    """For each value of `column` whose gold varies."""
+    ranks = pairs.groupby(column)[["predicted", "gold"]].rank()
+    ranks -= ranks.groupby(pairs[column]).transform("mean")
+    terms = (ranks**2).assign(both=ranks.prod(axis=1), size=1).groupby(pairs[column]).sum()
     terms = terms[(terms["gold"] > 0) & (terms["size"] >= FEWEST_PAIRS)]
-    return float((terms["both"] / np.sqrt(terms["predicted"] * terms["gold"])).fillna(0).mean())
+    return (terms["both"] / np.sqrt(terms["predicted"] * terms["gold"])).fillna(0)
 
 
 def against_annotators(predicted: np.ndarray, annotators: np.ndarray) -> float:
@@ -60,7 +64,11 @@ def by_paper_protocol(pairs: pd.DataFrame, seed: int) -> np.ndarray:
 
 def of_quantifiers(generated: np.ndarray, gold: np.ndarray) -> dict[str, float]:
     matrix = confusion(generated, gold)
-    return {"p": precision(matrix), "true": true_share(matrix)}
+    return {
+        "p": precision(matrix),
+        "true": true_share(matrix),
+        "exact": matrix.trace() / matrix.sum(),
+    }
 
 
 def of_top_quantifier(pairs: pd.DataFrame) -> dict[str, float]:
@@ -88,6 +96,8 @@ def reliability(stated: np.ndarray, outcomes: np.ndarray) -> pd.DataFrame:
 
 def of_applicability(pairs: pd.DataFrame) -> dict[str, float]:
     """Pairs that no judge accepts against those that most do. The rest are not scored."""
+    from sklearn.metrics import roc_auc_score, roc_curve  # slow to import
+
     clear = pairs[(pairs["gold"] == 0) | (pairs["gold"] >= ACCEPTED_FROM)]
     is_true = clear["gold"] > 0
     if is_true.nunique() < 2:
@@ -102,6 +112,7 @@ def of_applicability(pairs: pd.DataFrame) -> dict[str, float]:
         found |= {
             "false_affirmed": affirmed[~is_true].mean(),
             "true_affirmed": affirmed[is_true].mean(),
+            "affirmed_precision": is_true[affirmed].mean(),
         }
     return found
 

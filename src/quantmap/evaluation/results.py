@@ -107,6 +107,10 @@ class Results:
             "spearman_first_animals": in_first & is_animal,
             "spearman_unseen": ~seen,
         }
+        # The other reading of the paper's protocol: only features that a training concept has.
+        subsets |= {f"{name}_seen": subsets[name] & seen for name in list(subsets)[:-1]}
+        first_concepts = pairs["concept"].isin(self.experiments[self.experiments.first].concepts)
+        subsets["spearman_first_animals_seen"] = first_concepts.to_numpy() & is_animal & seen
         found = {
             name: measures.spearman(predicted[kept], gold[kept]) for name, kept in subsets.items()
         }

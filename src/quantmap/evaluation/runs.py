@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 # Spaces that are not one source of vectors.
 NO_VECTORS, WORDING, COMBINED = "none", "wording", "combined"
+WITH_ENGLISH = "with_english"  # every space, and the built-in model's answers
 PAPER_METHOD = "plsr"  # which every study runs
 BASELINE = "feature_mean"  # the one that stands beside every score
 

@@ -16,6 +16,7 @@ from quantmap.files import storage
 from quantmap.mapping.method import FEWEST_CONCEPTS, Method, Options, Training
 from quantmap.norms.experiments import Experiments
 from quantmap.norms.norms import Norms
+from quantmap.vectors.covariates import Covariates
 from quantmap.vectors.embedded import Embedded
 
 
@@ -30,6 +31,7 @@ class Trials:
     feature_vectors: list[Path]
     test_concepts: int  # before scaling to the covered concepts
     options: Options
+    covariates: list[Path]  # one or none
 
     @classmethod
     def of(cls, job: Any) -> "Trials":
@@ -37,7 +39,13 @@ class Trials:
         given, params = job.input, job.params
         folders = given.norms, given.coverage, given.concept_vectors, given.feature_vectors
         options = Options(**params["options"])
-        return cls(job.wildcards.experiment, *folders, params["test_concepts"], options)
+        return cls(
+            job.wildcards.experiment,
+            *folders,
+            params["test_concepts"],
+            options,
+            getattr(given, "covariates", []),
+        )
 
     @cached_property
     def experiments(self) -> Experiments:
@@ -53,6 +61,8 @@ class Trials:
             return Embedded(names, {k: v for part in parts for k, v in part.vectors.items()})
 
         concepts = vectors(norms.concepts, self.concept_vectors, "concepts")
+        for folder in self.covariates:
+            concepts = replace(concepts, covariates=Covariates.load(folder))
         features = vectors(norms.features, self.feature_vectors, "features")
         return Training(norms, concepts, features, self.options)
 

@@ -19,3 +19,8 @@ def split_sense(concept: str) -> tuple[str, str]:
 
 def as_phrase(name: str) -> str:
     return name.replace("_", " ")
+
+
+def without_mcrae_prefix(feature: str) -> str:
+    """McRae marks behaviour: his `beh_-_flies` is `flies`."""
+    return re.sub("^(?:in)?beh_-_", "", feature)

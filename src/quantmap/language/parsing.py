@@ -1,7 +1,7 @@
 """Reading a simple generic or quantified sentence as a concept and a feature."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from quantmap.core.errors import QuantmapError
@@ -11,6 +11,7 @@ from quantmap.language.names import normalise
 from quantmap.quantifiers.scale import ALL, FEW, MOST, NO, SOME
 
 LONGEST_SENTENCE, LONGEST_SUBJECT = 30, 4  # words
+LONGEST_WORD = 60
 _QUANTIFIERS = {"all": ALL, "every": ALL, "each": ALL, "most": MOST, "some": SOME}
 _QUANTIFIERS |= {"few": FEW, "little": FEW, "no": NO}
 _INDIVIDUAL = ("this", "that", "my", "your", "his", "her", "our", "their")
@@ -36,17 +37,57 @@ class ParsedSentence:
 
 
 @dataclass(frozen=True)
+class Names:
+    """Known names, found by any of their wordings."""
+
+    wordings: Mapping[str, str]  # normalised
+    base_forms: Callable[[str], Iterable[str]]  # of a wording that is not listed
+
+    def get(self, wording: str) -> str | None:
+        if wording in self.wordings:
+            return self.wordings[wording]
+        return next(filter(None, map(self.wordings.get, self.base_forms(wording))), None)
+
+    def __contains__(self, wording: object) -> bool:
+        return self.get(str(wording)) is not None
+
+
+def _singulars(concept: str) -> Iterable[str]:
+    name, joint, sense = concept.partition("_(")
+    modifiers, space, head = name.rpartition("_")
+    if len(head) < LONGEST_WORD:
+        yield from (modifiers + space + form + joint + sense for form in morphology.singulars(head))
+
+
+def _third_person(feature: str) -> Iterable[str]:
+    verb, space, rest = feature.partition("_")
+    if verb in morphology.lemmas(verb).get("VERB", ()):
+        yield morphology.inflect(verb, "VBZ") + space + rest
+
+
+@dataclass(frozen=True)
 class Parser:
-    concepts: Mapping[str, str]  # by each of their wordings, normalised
-    features: Mapping[str, str]
+    concepts: Names
+    features: Names
 
     @classmethod
-    def of(cls, concepts: Mapping[str, Forms], features: Mapping[str, Forms]) -> "Parser":
-        def index(forms: Mapping[str, Forms]) -> dict[str, str]:
-            inflected = {normalise(form): name for name, pair in forms.items() for form in pair}
-            return inflected | {name: name for name in forms}
+    def of(
+        cls,
+        concepts: Mapping[str, Forms],
+        features: Mapping[str, Forms],
+        more_concepts: Iterable[str] = (),
+        more_features: Iterable[str] = (),
+    ) -> "Parser":
+        """The first two have their wordings already. Those of the others are found when needed."""
 
-        return cls(index(concepts), index(features))
+        def index(forms: Mapping[str, Forms], more: Iterable[str]) -> dict[str, str]:
+            inflected = {normalise(form): name for name, pair in forms.items() for form in pair}
+            return inflected | {name: name for name in (*forms, *more)}
+
+        return cls(
+            Names(index(concepts, more_concepts), _singulars),
+            Names(index(features, more_features), _third_person),
+        )
 
     def read(self, sentence: str) -> ParsedSentence:
         text = sentence.lower().replace("’", "'").strip().rstrip(".!")
@@ -78,8 +119,8 @@ class Parser:
 
     def concept(self, phrase: str) -> str:
         """A known concept by any of its forms; otherwise the singular."""
-        if (name := normalise(phrase)) in self.concepts:
-            return self.concepts[name]
+        if known := self.concepts.get(name := normalise(phrase)):
+            return known
         noun, joint, sense = name.partition("_(")
         if noun.endswith(("s", "ice", "eese", "en", "i")):
             noun = normalise(noun_forms(noun.replace("_", " ")).singular)
@@ -87,8 +128,8 @@ class Parser:
 
     def feature(self, phrase: str) -> str:
         """A known feature by any of its wordings; otherwise a name in the style of the norms."""
-        if (name := normalise(phrase)) in self.features:
-            return self.features[name]
+        if known := self.features.get(name := normalise(phrase)):
+            return known
         verb, *rest = name.split("_")
         if verb == "can" and rest:
             return self.feature(" ".join(rest))
@@ -111,7 +152,7 @@ class Parser:
             one = article(noun_forms(" ".join(rest)).singular)
             guesses.append(["has", *one.split()])
         names = ["_".join(guess) for guess in guesses]
-        return next((self.features[name] for name in names if name in self.features), names[0])
+        return next(filter(None, map(self.features.get, names)), names[0])
 
     def _find_verb(self, words: list[str]) -> int | None:
         """Where the predicate starts. Known wordings are trusted over the dictionary."""
@@ -153,7 +194,7 @@ def _is_present(word: str, lemmas: Mapping[str, tuple[str, ...]]) -> bool:
     return "VERB" in lemmas and (word in lemmas["VERB"] or word.endswith("s"))
 
 
-def _is_subject(words: list[str], concepts: Collection[str]) -> bool:
+def _is_subject(words: list[str], concepts: Names) -> bool:
     """Whether the words could be a bare noun phrase: no pronoun, conjunction or preposition."""
     if _joined(words) in concepts:
         return True

@@ -1,10 +1,10 @@
 """Cosine and Gaussian kernels, on vectors centred at the training mean."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.space import unit_rows
@@ -35,11 +35,21 @@ class TrainingVectors:
         centred = np.nan_to_num(unit_rows(items.vectors[space]) - self.centres[space])
         return unit_rows(centred).astype(np.float32)
 
+    def own(self, space: str) -> np.ndarray:
+        """`centred`, for the training items themselves."""
+        if space not in self._own:
+            self._own[space] = self.centred(self.items, space)
+        return self._own[space]
+
+    @cached_property
+    def _own(self) -> dict[str, np.ndarray]:
+        return {}
+
     def indices(self, items: Embedded) -> np.ndarray:
         """Each item's index among the training items, or -1."""
-        return np.asarray(pd.Index(self.items.names).get_indexer(items.names))
+        return np.asarray([self.items.rows.get(name, -1) for name in items.names], int)
 
     def cosines(self, items: Embedded) -> np.ndarray:
         """(spaces, items, training items). With no space, one layer of zeros."""
-        layers = [self.centred(items, s) @ self.centred(self.items, s).T for s in self.centres]
+        layers = [self.centred(items, s) @ self.own(s).T for s in self.centres]
         return np.array(layers or [np.zeros((len(items), len(self.items)))], np.float32)

@@ -89,6 +89,10 @@ class Method(ABC):
     def check(cls, norms: Norms) -> None:
         """Refuse norms past the method's limits, before any slow work."""
 
+    def is_unfamiliar(self, concepts: Embedded) -> np.ndarray | None:
+        """Which concepts are unlike any in training, if the method has a test of its own."""
+        return None
+
     def choices(self) -> dict[str, float]:
         """What fitting chose, for the report."""
         return {}

@@ -7,7 +7,8 @@ import numpy as np
 
 from quantmap.mapping.calibration import Calibration
 from quantmap.mapping.method import Answer, Method, Options, Training
-from quantmap.quantifiers.scoring import best_statement
+from quantmap.quantifiers.logic import median_quantifier
+from quantmap.quantifiers.scale import Weights
 from quantmap.quantifiers.thresholds import apply_thresholds, fit_thresholds
 
 
@@ -42,12 +43,12 @@ class QuantifierThresholds:
 
 
 def assign_quantifiers(
-    answer: Answer, fitted: QuantifierThresholds | None
+    answer: Answer, fitted: QuantifierThresholds | None, weights: Weights
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's quantifier, and its probabilities of all five."""
     if fitted is None:
         assert answer.probabilities is not None
-        return best_statement(answer.probabilities), answer.probabilities
+        return median_quantifier(answer.probabilities, answer.share, weights), answer.probabilities
     probabilities = fitted.calibration.probabilities(_scores(answer.share))
     return apply_thresholds(answer.share, fitted.thresholds), probabilities
 

@@ -1,6 +1,6 @@
 """What the model's questions return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,8 @@ class Statement:
     confidence: float  # that the statement is true: "some" is true where "most" is
     source: str  # annotated or predicted
     notes: list[str]
+    # False where the model is torn, or the word or feature is unlike any that it knows.
+    known: bool = field(default=True, kw_only=True)
 
 
 @dataclass(frozen=True)

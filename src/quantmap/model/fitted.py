@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from quantmap.core.errors import QuantmapError
+from quantmap.english.embedders import Definitions
 from quantmap.files import storage
 from quantmap.language.inflection import Forms
 from quantmap.mapping.method import Method, find_method
 from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.packing import pack, unpack
+from quantmap.model.sources import open_stored
 from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.embedder import Embedder
-from quantmap.vectors.sources import open_stored
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Fitted:
     concept_forms: Mapping[str, Forms]
     feature_forms: Mapping[str, Forms]
     completed: np.ndarray  # shares, concepts x features: gold where annotated, else predicted
+
+    @property
+    def reads_definitions(self) -> bool:
+        return any(isinstance(source, Definitions) for source in self.sources.values())
 
     def save(self, folder: Path) -> None:
         with storage.writing(folder, "model") as draft:

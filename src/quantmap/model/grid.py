@@ -1,98 +1,159 @@
-"""A model's answers for some concepts x features, as a table with a row for each cell."""
+"""A model's answers as a table with a row for each pair: its labels, predictions and refusals."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from quantmap.core.errors import QuantmapError
-from quantmap.mapping.thresholding import assign_quantifiers
-from quantmap.model.query import QueryEmbedder
+from quantmap.english import groups
+from quantmap.language.parsing import Parser
+from quantmap.language.rewording import by_wording, reworded
+from quantmap.model.predictor import NUMBERS, Predictor
 from quantmap.norms.norms import Norms
+from quantmap.quantifiers.logic import HOLDS
 from quantmap.quantifiers.scale import PROBABILITIES, QUANTIFIERS
-from quantmap.quantifiers.scoring import ENTAILED
 
 ANNOTATED, MODEL_LABELLED, PREDICTED = "annotated", "annotated (model-labelled)", "predicted"
-# Cells predicted at once, which bounds memory.
-BLOCK_CELLS, BLOCK_FEATURES = 700_000, 3000
+PAIR = ["concept", "feature"]
 
 
-def predict_cells(
-    query: QueryEmbedder, concepts: Sequence[str], features: Sequence[str], given_relevant: bool
-) -> pd.DataFrame:
-    """A row for each (concept, feature) given. One that has no answer has the quantifier -1."""
-    fitted = query.fitted
-    table = pd.DataFrame({"concept": concepts, "feature": features})
-    embedded, notes = query.concepts(list(table["concept"].unique()))
-    names, seen = list(table["feature"].unique()), set(fitted.features.names)
-    asked = query.features([f for f in names if f in seen or fitted.method.reads_wording])
-    rows = pd.Index(embedded.names).get_indexer(table["concept"])
-    columns = pd.Index(asked.names).get_indexer(table["feature"])
+@dataclass(frozen=True)
+class Answerer:
+    predictor: Predictor
+    added: Norms | None = None  # a user's own, which win over the model's labels and predictions
+    allow_groups: bool = False
 
-    values = np.full((len(table), 3 + len(QUANTIFIERS)), np.nan)
-    height = BLOCK_CELLS // max(1, min(len(asked), BLOCK_FEATURES))
-    cells = np.flatnonzero((rows >= 0) & (columns >= 0))
-    blocks = rows[cells] // height * len(asked) + columns[cells] // BLOCK_FEATURES
-    for block in (cells[blocks == number] for number in np.unique(blocks)):
-        (some, row), (others, column) = (
-            np.unique(places[block], return_inverse=True) for places in (rows, columns)
-        )
-        prediction = fitted.method.predict(
-            embedded.take(embedded.names[i] for i in some),
-            asked.take(asked.names[i] for i in others),
-        )
-        answer = prediction.answer(given_relevant)
-        quantifiers, probabilities = assign_quantifiers(answer, fitted.thresholds)
-        parts = answer.share.clip(0, 1), quantifiers, prediction.ranking(), probabilities
-        values[block] = np.column_stack([part[row, column] for part in parts])
+    @cached_property
+    def concepts(self) -> set[str]:
+        """Those that any norms cover."""
+        return {*self.predictor.norms.concepts, *(self.added.concepts if self.added else ())}
 
-    table[["share", "quantifier", "salience", *PROBABILITIES]] = values
-    table["quantifier"] = table["quantifier"].fillna(-1).astype(int)
-    how = "answered from its wording"
-    if not fitted.method.reads_wording:
-        how = f"{fitted.method_name} cannot answer"
-    on_concept = table["concept"].map({name: "; ".join(said) for name, said in notes.items()})
-    on_feature = table["feature"].map(
-        {f: "" if f in seen else f"; {f} was not seen in training: {how}" for f in names}
-    )
-    note = on_concept + on_feature.where(rows >= 0, "")
-    return table.assign(source=PREDICTED, note=note.str.removeprefix("; "))
+    @cached_property
+    def parser(self) -> Parser:
+        concept_forms, feature_forms = self.predictor.forms
+        features = [*self.predictor.features, *(self.added.features if self.added else ())]
+        return Parser.of(concept_forms, feature_forms, self.concepts, features)
 
+    def pairs(
+        self, concepts: Sequence[str], features: Sequence[str], given_relevant: bool, gold: bool
+    ) -> pd.DataFrame:
+        """A row for each pair, under the model's own names for it. With `gold`, labels stand in
+        for predictions. A pair that has no answer has the quantifier -1."""
+        asked = pd.DataFrame({"concept": list(concepts), "feature": list(features)}, dtype=str)
+        table = self._resolved(asked)
+        labels = table.merge(self._gold(table["concept"].unique()), how="left")
+        is_added, refusals = labels["added"].eq(True).to_numpy(), self._refusals(table)
+        table[NUMBERS] = np.nan
+        table = table.assign(known=False, note=refusals)
+        if (is_open := ~is_added & (refusals == "").to_numpy()).any():
+            table[is_open] = self.predictor.predict(table[is_open], given_relevant)
+        table["quantifier"] = table["quantifier"].fillna(-1).astype(int)
+        table["source"] = PREDICTED
+        _put_labels(table, labels, labels["share"].notna().to_numpy() if gold else is_added)
+        marks = np.where(labels["model_labelled"].eq(True), " (model-labelled)", "")
+        table["annotated"] = _as_words(labels["quantifier"].fillna(-1).to_numpy(int)) + marks
+        for column in PAIR[::-1]:
+            if (changed := asked[column] != table[column]).any():
+                said = asked[column][changed] + " is answered as " + table[column][changed]
+                table.loc[changed, "note"] = (
+                    said + "; " + table["note"][changed]
+                ).str.removesuffix("; ")
+        return table
 
-def grid(
-    query: QueryEmbedder, concepts: list[str], features: list[str], given_relevant: bool = False
-) -> pd.DataFrame:
-    """Every concept x feature, concept by concept, with the gold where there is one."""
-    rows = [concept for concept in concepts for _ in features]
-    table = predict_cells(query, rows, features * len(concepts), given_relevant)
-    return _with_annotations(table, query.fitted.norms)
+    def grid(
+        self, concepts: list[str], features: list[str], given_relevant: bool = False
+    ) -> pd.DataFrame:
+        """Every concept x feature, concept by concept, with the gold where there is one."""
+        rows = [concept for concept in concepts for _ in features]
+        return self.pairs(rows, features * len(concepts), given_relevant, gold=True)
+
+    def features_for(self, concept: str) -> list[str]:
+        own = self.added.about([concept]).features if self.added else []
+        if not self._refusals(pd.DataFrame({"concept": [concept], "feature": ""})).iloc[0]:
+            own = [*self.predictor.features_for(concept), *own]
+        return list(dict.fromkeys(own or self.predictor.features))
+
+    def _resolved(self, asked: pd.DataFrame) -> pd.DataFrame:
+        """Plurals and rewordings become the concepts and features that the norms have."""
+        names = {c: self.parser.concepts.get(c) or c for c in asked["concept"].unique()}
+        features = self._main_names(asked["feature"])
+        table = asked.assign(concept=asked["concept"].map(names), feature=features)
+        rest = table[~features.isin(self.predictor.features)]
+        # In added norms, and beside a dense grid's features, each concept has some of its own.
+        if len(rest) and (self.added or self.predictor.norms.is_dense):
+            own = self._gold(rest["concept"].unique())
+            own = own[~own["feature"].isin(self.predictor.features)].groupby("concept")["feature"]
+            for concept, rows in rest.groupby("concept")["feature"]:
+                listed = set(own.get_group(concept)) if concept in own.groups else set()
+                known = by_wording(sorted(listed))
+                found = [f if f in listed else reworded(f, known) or f for f in rows]
+                table.loc[rows.index, "feature"] = found
+        return table
+
+    def _main_names(self, features: pd.Series) -> pd.Series:
+        main = set(self.predictor.features)
+        names = {
+            f: f if f in main else reworded(f, self._by_wording) or f for f in features.unique()
+        }
+        return features.map(names).astype(str)
+
+    @cached_property
+    def _by_wording(self) -> dict[str, list[str]]:
+        return by_wording(self.predictor.features)
+
+    def _gold(self, concepts: Sequence[str]) -> pd.DataFrame:
+        """These concepts' labelled pairs, and whether each is from the added norms."""
+        gold = self.predictor.norms.about(concepts).pairs.assign(added=False)
+        if not self.added:
+            return gold
+        own = self.added.about(concepts).pairs
+        own = own.assign(added=True, feature=self._main_names(own["feature"]))
+        return pd.concat([own, gold]).drop_duplicates(PAIR)
+
+    def _refusals(self, table: pd.DataFrame) -> pd.Series:
+        """Why each pair is not predicted, or an empty string."""
+        reasons = pd.Series("", table.index, dtype=str)
+        others = [] if self.allow_groups else set(table["concept"].unique()) - self.concepts
+        for concept in others:
+            if groups.names_a_group(concept):
+                reasons[table["concept"] == concept] = f"{concept} {groups.REASON}"
+            elif groups.names_a_person(concept):
+                features = table["feature"][table["concept"] == concept]
+                features = features[features.map(groups.mentions_a_group).astype(bool)]
+                reasons[features.index] = features + f" {groups.REASON}"
+        return reasons
 
 
 def answered(table: pd.DataFrame) -> pd.DataFrame:
     """The rows that have an answer. If none has, the reason is an error."""
     if (table["quantifier"] < 0).all():
         raise QuantmapError(table["note"].iloc[0])
-    return table[table["quantifier"] >= 0].fillna({"salience": 0})
-
-
-def _with_annotations(table: pd.DataFrame, norms: Norms) -> pd.DataFrame:
-    """Annotated pairs take their gold values, and the annotators' votes as probabilities."""
-    gold = table[["concept", "feature"]].merge(norms.pairs, how="left")
-    known = gold["share"].notna().to_numpy()
-    gold, table = gold[known], table.copy()
-    quantifiers = gold["quantifier"].to_numpy(int)
-    votes = np.array([gold["labels"].str.count(rf"\b{q}\b").to_numpy(float) for q in QUANTIFIERS]).T
-    votes += (votes.sum(axis=1, keepdims=True) == 0) * np.eye(len(QUANTIFIERS))[quantifiers]
-    table.loc[known, PROBABILITIES] = votes / votes.sum(axis=1, keepdims=True)
-    table.loc[known, "share"] = gold["share"].to_numpy()
-    table.loc[known, "quantifier"] = quantifiers
-    table.loc[known, "source"] = np.where(gold["model_labelled"], MODEL_LABELLED, ANNOTATED)
-    table.loc[known, "note"] = ""
-    return table
+    return table[table["quantifier"] >= 0].fillna({"salience": 1})
 
 
 def named(table: pd.DataFrame) -> pd.DataFrame:
     """With quantifiers as words, and how sure each answer is: the chance that it is true."""
     quantifiers = table["quantifier"].to_numpy()
-    confidence = (table[PROBABILITIES].to_numpy() * ENTAILED[quantifiers]).sum(axis=1)
-    return table.assign(quantifier=np.array([*QUANTIFIERS, ""])[quantifiers], confidence=confidence)
+    confidence = (table[PROBABILITIES].to_numpy() * HOLDS[quantifiers]).sum(axis=1).clip(0, 1)
+    return table.assign(quantifier=_as_words(quantifiers), confidence=confidence)
+
+
+def _as_words(quantifiers: np.ndarray) -> np.ndarray:
+    return np.asarray(np.array([*QUANTIFIERS, ""], object)[quantifiers])
+
+
+def _put_labels(table: pd.DataFrame, labels: pd.DataFrame, taken: np.ndarray) -> None:
+    """These pairs take their gold values, and the annotators' votes as probabilities."""
+    gold = labels[taken]
+    quantifiers, (codes, given) = gold["quantifier"].to_numpy(int), pd.factorize(gold["labels"])
+    votes = np.array([[text.split().count(q) for q in QUANTIFIERS] for text in given], float)
+    votes = votes.reshape(-1, len(QUANTIFIERS))[codes]
+    votes += (votes.sum(axis=1, keepdims=True) == 0) * np.eye(len(QUANTIFIERS))[quantifiers]
+    table.loc[taken, PROBABILITIES] = votes / votes.sum(axis=1, keepdims=True)
+    table.loc[taken, "share"] = gold["share"].to_numpy()
+    table.loc[taken, "quantifier"] = quantifiers
+    table.loc[taken, "source"] = np.where(gold["model_labelled"], MODEL_LABELLED, ANNOTATED)
+    table.loc[taken, "known"], table.loc[taken, "note"] = True, ""

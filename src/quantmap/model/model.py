@@ -1,94 +1,207 @@
 """The questions that a trained model answers."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
 from quantmap.core.errors import QuantmapError
 from quantmap.language.names import normalise
-from quantmap.language.parsing import ParsedSentence, Parser
+from quantmap.language.parsing import ParsedSentence
 from quantmap.mapping.active import most_uncertain
 from quantmap.model.answers import Generic, Neighbour, Statement, Verdict
-from quantmap.model.fitted import Fitted
-from quantmap.model.grid import PREDICTED, answered, grid, named, predict_cells
+from quantmap.model.describing import most_salient
+from quantmap.model.grid import PREDICTED, Answerer, answered, named
 from quantmap.model.neighbours import nearest
-from quantmap.model.query import QueryEmbedder
 from quantmap.model.wording import question, statements
-from quantmap.quantifiers.scale import NO, PROBABILITIES, SOME
-from quantmap.quantifiers.scoring import ENTAILED
+from quantmap.norms.norms import Norms
+from quantmap.quantifiers.logic import HOLDS
+from quantmap.quantifiers.scale import PROBABILITIES, SOME
+
+if TYPE_CHECKING:
+    from quantmap.evaluation.judgements import Evaluation
 
 _COLUMNS = ["concept", "feature", "share", "quantifier", *PROBABILITIES, "confidence"]
-DENIALS = 3
+DOUBTED_FROM = 0.8  # the chance of "no" at which a generic's feature is taken not to apply
 
 
 class Model:
-    """Comes from `quantmap.train` or `quantmap.load`."""
+    """A trained model, from `quantmap.load` or `quantmap.train`.
 
-    def __init__(self, fitted: Fitted, vectors: Sequence[Any] = ()) -> None:
-        self._fitted, self._query = fitted, QueryEmbedder(fitted, vectors)
+    Every question raises `QuantmapError` if the model has no vector for the word, or if the word
+    names a group of people that the norms do not cover. `predict` leaves such a row blank.
+
+    Examples
+    --------
+    >>> import quantmap
+    >>> model = quantmap.load("english")
+    >>> "cat" in model.concepts and "has_wings" in model.features
+    True
+    """
+
+    def __init__(self, answerer: Answerer) -> None:
+        self._answerer, self._predictor = answerer, answerer.predictor
 
     @property
     def concepts(self) -> list[str]:
         """The concepts that it was trained on."""
-        return list(self._fitted.concepts.names)
+        return list(self._predictor.concepts)
 
     @property
     def features(self) -> list[str]:
-        return list(self._fitted.features.names)
+        """The features that it was trained on. For dense norms, those that all concepts share."""
+        return list(self._predictor.features)
 
     def save(self, folder: str | Path) -> None:
-        self._fitted.save(Path(folder))
+        """Store the model, for `quantmap.load`.
+
+        Parameters
+        ----------
+        folder : str or Path
+            New, empty, or holding an earlier model.
+
+        Raises
+        ------
+        QuantmapError
+            If the folder holds anything else, or if norms were added in `load`.
+        """
+        if self._answerer.added:
+            raise QuantmapError("added norms are not stored with a model; train on them instead")
+        self._predictor.fitted.save(Path(folder))
 
     def predict(
         self, pairs: Iterable[tuple[str, str]], given_relevant: bool = False
     ) -> pd.DataFrame:
-        """The model's own prediction for each pair, in order, with any gold label beside it."""
+        """Predict how many of each concept have each feature.
+
+        Parameters
+        ----------
+        pairs : iterable of (str, str)
+            A concept and a feature each.
+        given_relevant : bool, default=False
+            Take each feature to apply, and ask only of how many.
+
+        Returns
+        -------
+        DataFrame
+            A row for each pair, in order: `concept`, `feature`, `share`, `quantifier`, `p_no` to
+            `p_all`, `confidence`, any gold label in `annotated`, `note` and `known`. A pair that
+            cannot be answered is blank, with the reason in `note`.
+
+        Raises
+        ------
+        QuantmapError
+            If there are no pairs.
+
+        Examples
+        --------
+        >>> import quantmap
+        >>> table = quantmap.load("english").predict([("owl", "has_wings"), ("cat", "has_wings")])
+        >>> list(table["quantifier"])
+        ['all', 'no']
+        """
         typed = pd.DataFrame(list(pairs), columns=["concept", "feature"], dtype=str)
         if typed.empty:
             raise QuantmapError("there are no pairs to predict")
         concepts, features = (typed[column].map(normalise) for column in typed)
-        table = predict_cells(self._query, concepts, features, given_relevant)
-        norms = self._fitted.norms
-        marks = np.where(norms.pairs["model_labelled"], " (model-labelled)", "")
-        labels = norms.table().assign(quantifier=lambda gold: gold["quantifier"] + marks)
-        gold = table[["concept", "feature"]].merge(labels, how="left")
-        table = named(table).assign(**typed, annotated=gold["quantifier"].fillna(""))
-        return table[[*_COLUMNS, "annotated", "note"]]
+        table = self._answerer.pairs(concepts, features, given_relevant, gold=False)
+        return named(table).assign(**typed)[[*_COLUMNS, "annotated", "note", "known"]]
 
     def describe(self, word: str, top: int = 15) -> list[Statement]:
-        """What most comes to mind of a word, then a few near misses that are untrue of it."""
-        table = answered(grid(self._query, [self._concept(word)], self.features))
-        is_gold = table["source"] != PREDICTED
-        table = table.assign(rank=table["salience"].rank(pct=True) + is_gold)
-        affirmed = table[table["quantifier"] >= SOME]
-        # Exhaustive norms annotate dull features too, so those compete on salience alone.
-        pairs = self._fitted.norms.pairs
-        dull = affirmed["feature"].isin(pairs["feature"][pairs["exhaustive"]]) & is_gold
-        affirmed = affirmed.assign(rank=affirmed["rank"] - dull[affirmed.index])
-        denied = table[table["quantifier"] == NO].nlargest(min(DENIALS, top // 5), "rank")
-        return statements(
-            self._fitted, pd.concat([affirmed.nlargest(top - len(denied), "rank"), denied])
-        )
+        """Say what most comes to mind of a word, then a few near misses that are untrue of it.
+
+        Parameters
+        ----------
+        word : str
+            A noun, singular or plural. A tag chooses a sense: `bat (baseball)`.
+        top : int, default=15
+
+        Returns
+        -------
+        list of Statement
+            Each has `text`, `concept`, `feature`, `quantifier`, `share`, `probabilities`,
+            `confidence`, `known`, `source` and `notes`.
+
+        Examples
+        --------
+        >>> import quantmap
+        >>> any("purr" in found.text for found in quantmap.load("english").describe("cat"))
+        True
+        """
+        concept = self._concept(word)
+        table = answered(self._answerer.grid([concept], self._answerer.features_for(concept)))
+        return statements(self._answerer, most_salient(table, self._predictor.norms, top))
 
     def quantify(self, sentence: str) -> Generic:
-        """The most plausible quantifier of a generic such as "Mosquitoes carry malaria"."""
-        reading = self._parser.read(sentence)
+        """Find the most plausible quantifier of a generic such as "Mosquitoes carry malaria".
+
+        Parameters
+        ----------
+        sentence : str
+            One clause in the present tense, with no quantifier.
+
+        Returns
+        -------
+        Generic
+            A `Statement` about the feature itself, with the `sentence` and whether it is `negated`.
+
+        Raises
+        ------
+        QuantmapError
+            If the sentence cannot be read, or is not a generic.
+
+        Examples
+        --------
+        >>> import quantmap
+        >>> quantmap.load("english").quantify("Birds fly").text
+        'Most birds fly'
+        """
+        reading = self._answerer.parser.read(sentence)
         if reading.quantifier is not None or reading.individual:
             raise QuantmapError(f"{sentence!r} is not a generic; `check` says whether it holds")
-        # Whoever affirms a generic takes the feature to be relevant. A denial does not.
-        found = self._judge(reading, given_relevant=not reading.negated)
-        is_assumed = found.source == PREDICTED and not reading.negated
-        if is_assumed and self._judge(reading, given_relevant=False).probabilities["no"] > 0.8:
-            found.notes.append("this takes the sentence on trust: the feature may not apply")
+        found = self._judge(reading, given_relevant=False)
+        # Whoever affirms a generic takes the feature to be relevant. A denial does not, and
+        # a model that learnt from dense "no" labels is believed over the sentence.
+        if found.source == PREDICTED and not reading.negated:
+            is_doubted = found.probabilities["no"] > DOUBTED_FROM
+            is_shared = found.feature in self._predictor.features
+            if not (self._predictor.norms.is_dense and (is_doubted or is_shared)):
+                found = self._judge(reading, given_relevant=True)
+                if is_doubted:
+                    found.notes.append(
+                        "this takes the sentence on trust: the feature may not apply"
+                    )
         return Generic(**vars(found), sentence=sentence, negated=reading.negated)
 
     def check(self, sentence: str) -> Verdict:
-        """How likely a sentence such as "All dogs are black" or "This dog is black" is to hold."""
-        reading = self._parser.read(sentence)
+        """Say how likely a sentence such as "All dogs are black" or "This dog is black" is to hold.
+
+        Parameters
+        ----------
+        sentence : str
+            One clause that opens with all, most, some, few, no or this, or with "not all".
+
+        Returns
+        -------
+        Verdict
+            The `probability` that it holds, with the model's own statement as in `quantify`.
+
+        Raises
+        ------
+        QuantmapError
+            If the sentence cannot be read, or has no quantifier.
+
+        Examples
+        --------
+        >>> import quantmap
+        >>> model = quantmap.load("english")
+        >>> model.check("All birds fly").probability, model.check("Some birds do not fly").probability
+        (0.0, 1.0)
+        """
+        reading = self._answerer.parser.read(sentence)
         if reading.quantifier is None and not reading.individual:
             raise QuantmapError(
                 f"{sentence!r} has no quantifier. Start it with all, most, some, few, no or this; "
@@ -97,60 +210,161 @@ class Model:
         found = self._judge(reading, given_relevant=False)
         probabilities = np.array(list(found.probabilities.values()))
         if reading.quantifier is None:
-            expected = probabilities @ self._fitted.norms.weights.array()
-            holds = expected if found.source == PREDICTED else found.share
-            holds = 1 - holds if reading.negated else holds
+            holds = 1 - found.share if reading.negated else found.share
         else:
             # All lack a feature where none has it, and most lack it where few have it.
-            holds = probabilities[:: -1 if reading.negated else 1] @ ENTAILED[reading.quantifier]
+            holds = probabilities[:: -1 if reading.negated else 1] @ HOLDS[reading.quantifier]
         holds = float(np.clip(1 - holds if reading.denied else holds, 0, 1))
         return Verdict(**vars(found), sentence=sentence, negated=reading.negated, probability=holds)
 
     def which(self, feature: str, top: int = 15) -> list[Statement]:
-        """The norms' concepts that have a feature, the highest share first."""
-        table = answered(grid(self._query, self.concepts, [self._parser.feature(feature)]))
-        found = table[table["quantifier"] >= SOME]
-        return statements(
-            self._fitted, found.sort_values(["share", "salience"], ascending=False).head(top)
+        """List the norms' concepts that have a feature, the highest share first.
+
+        Parameters
+        ----------
+        feature : str
+            Such as `has_wings` or "have wings".
+        top : int, default=15
+
+        Returns
+        -------
+        list of Statement
+
+        Examples
+        --------
+        >>> import quantmap
+        >>> {found.quantifier for found in quantmap.load("english").which("have feathers", 3)}
+        {'all'}
+        """
+        concepts = sorted(
+            {*self.concepts, *(self._answerer.concepts if self._answerer.added else ())}
         )
+        table = answered(self._answerer.grid(concepts, [self._answerer.parser.feature(feature)]))
+        found = table[(table["quantifier"] >= SOME) & table["known"]]
+        found = found.sort_values(["share", "salience"], ascending=False)
+        return statements(self._answerer, found.head(top))
 
     def neighbours(
         self, word: str, space: Literal["features", "vectors"] = "features", top: int = 5
     ) -> list[Neighbour]:
-        """The nearest of the norms' concepts: by their features, or by their word vectors."""
+        """List the nearest of the norms' concepts.
+
+        Parameters
+        ----------
+        word : str
+        space : {"features", "vectors"}, default="features"
+            Compare concepts by their shares of each feature, or by their word vectors.
+        top : int, default=5
+
+        Returns
+        -------
+        list of Neighbour
+            Each has its `concept`, its cosine `similarity`, and the features that are `shared`,
+            `only_word` and `only_neighbour`.
+
+        Examples
+        --------
+        >>> import quantmap
+        >>> nearest = quantmap.load("english").neighbours("sparrow", top=1)[0]
+        >>> nearest.similarity > 0.9
+        True
+        """
         if space not in ("features", "vectors"):
             raise QuantmapError(f"space is {space!r}; choose features or vectors")
-        return nearest(self._query, self._concept(word), space == "vectors", top)
+        return nearest(self._answerer, self._concept(word), space == "vectors", top)
 
     def complete(self, given_relevant: bool = False) -> pd.DataFrame:
-        """Every concept x feature of the norms, with annotated cells kept and marked."""
-        norms = self._fitted.norms
-        table = grid(self._query, norms.concepts, norms.features, given_relevant)
-        return named(table)[[*_COLUMNS, "source"]]
+        """Fill in every concept x feature of the norms, with annotated cells kept and marked.
+
+        Parameters
+        ----------
+        given_relevant : bool, default=False
+            As in `predict`.
+
+        Returns
+        -------
+        DataFrame
+            The columns of `predict` up to `confidence`, then `source` and `known`.
+        """
+        norms = self._predictor.norms
+        table = self._answerer.grid(norms.concepts, norms.main_features, given_relevant)
+        return named(table)[[*_COLUMNS, "source", "known"]]
 
     def suggest(self, number: int = 100) -> pd.DataFrame:
-        """The unannotated pairs most worth annotating, as a sheet to fill in and train on."""
-        table = grid(self._query, self.concepts, self.features)
+        """Choose the unannotated pairs that are most worth annotating.
+
+        Parameters
+        ----------
+        number : int, default=100
+
+        Returns
+        -------
+        DataFrame
+            `concept`, `feature`, a blank `quantifier` and a `question`. Filled in, it is norms.
+        """
+        table = self._answerer.grid(self.concepts, self.features)
         shape = len(self.concepts), len(self.features)
         probabilities = table[PROBABILITIES].to_numpy().reshape(*shape, -1)
         is_open = (table["source"] == PREDICTED).to_numpy().reshape(shape)
         chosen = table.iloc[most_uncertain(probabilities, is_open, number) @ [shape[1], 1]]
         questions = [
-            question(self._fitted, *pair) for pair in chosen[["concept", "feature"]].values
+            question(self._answerer, *pair) for pair in chosen[["concept", "feature"]].values
         ]
         # The model's guess is left out, so that it cannot sway the annotator.
         sheet = chosen[["concept", "feature"]].assign(quantifier="", question=questions)
         return sheet.reset_index(drop=True)
 
-    @cached_property
-    def _parser(self) -> Parser:
-        return Parser.of(self._fitted.concept_forms, self._fitted.feature_forms)
+    def evaluate(
+        self,
+        norms: Norms | str | os.PathLike[str],
+        given_relevant: bool | None = None,
+        types: Mapping[str, str] | str | os.PathLike[str] | None = None,
+    ) -> "Evaluation":
+        """Score the model's predictions against anyone's judgements.
+
+        Parameters
+        ----------
+        norms : result of `quantmap.read_norms`, or a file
+            Shares, ratings, votes, yes or no, or quantifiers.
+        given_relevant : bool, optional
+            Which question to score. By default, the open one if the norms also judge features
+            that do not apply, and otherwise "how many, given that it applies".
+        types : mapping or file, optional
+            Each feature's type, for the breakdown. By default, the norms' own column of types.
+
+        Returns
+        -------
+        Evaluation
+
+        Raises
+        ------
+        QuantmapError
+            If the model can answer none of the pairs.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile, quantmap
+        >>> file = pathlib.Path(tempfile.mkdtemp(), "mine.csv")
+        >>> _ = file.write_text("concept,flies,swims\\nowl,yes,no\\ntrout,no,yes\\n")
+        >>> found = quantmap.load("english").evaluate(file)
+        >>> found.pairs, found.question, found.scores["all"]["auc"]["value"]
+        (4, 'open', 1.0)
+        """
+        from quantmap.datasets.norms import find_file, read_merged
+        from quantmap.model.scoring import evaluate
+        from quantmap.norms.feature_types import read_feature_types
+
+        if isinstance(types, str | os.PathLike):
+            types = read_feature_types(find_file(types))
+        kinds = {normalise(feature): kind for feature, kind in (types or {}).items()}
+        norms = norms if isinstance(norms, Norms) else read_merged([norms])
+        return evaluate(self._answerer, norms, given_relevant, kinds)
 
     def _concept(self, word: str) -> str:
         if not word.strip():
             raise QuantmapError("name a word")
-        return self._parser.concept(word)
+        return self._answerer.parser.concept(word)
 
     def _judge(self, reading: ParsedSentence, given_relevant: bool) -> Statement:
-        table = grid(self._query, [reading.concept], [reading.feature], given_relevant)
-        return statements(self._fitted, answered(table))[0]
+        table = self._answerer.grid([reading.concept], [reading.feature], given_relevant)
+        return statements(self._answerer, answered(table))[0]

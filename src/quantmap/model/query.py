@@ -1,8 +1,8 @@
 """Finding vectors for the words of a question, and saying how they were found."""
 
 import difflib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, filterfalse
 from typing import Any
@@ -10,17 +10,19 @@ from typing import Any
 import numpy as np
 
 from quantmap.core.errors import QuantmapError
+from quantmap.english.embedders import Definitions, Taxonomy
 from quantmap.language.lookup import EXACT, RARE, Match
 from quantmap.mapping.imputation import RIDGE, impute
 from quantmap.mapping.kernels import TrainingVectors, rbf
 from quantmap.model.fitted import Fitted
+from quantmap.model.sources import Awaited, is_own_embedder, open_source
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.embedder import Embedder, concept_vectors, feature_vectors
-from quantmap.vectors.sources import Awaited, is_own_embedder, open_source
 from quantmap.vectors.space import Space, unit_rows
 from quantmap.vectors.word_vectors import WordVectors, words_for
 
 FAR_SHARE = 0.03
+FAMILIAR_WORDING = 0.55  # the cosine with the likest training feature
 SAME_VECTOR = 0.99
 
 
@@ -28,9 +30,10 @@ SAME_VECTOR = 0.99
 class QueryEmbedder:
     fitted: Fitted
     further: Sequence[Any] = field(default_factory=tuple)  # sources of words that the model lacks
+    definitions: Mapping[str, str] = field(default_factory=dict)
 
-    def concepts(self, names: list[str]) -> tuple[Embedded, dict[str, list[str]]]:
-        """Full vectors for those of `names` that have any, and notes on each of `names`."""
+    def concepts(self, names: list[str]) -> tuple[Embedded, dict[str, list[str]], list[str]]:
+        """Full vectors for those of `names` that have any, notes on each, and the unfamiliar ones."""
         known = self.fitted.concepts
         stored = set(known.names)
         new = [name for name in names if name not in stored]
@@ -49,15 +52,20 @@ class QueryEmbedder:
                     lacks.append(f"{'too rare' if how and how.rule == RARE else 'not'} in {space}")
                 elif how and how.rule != EXACT:
                     notes[name].append(f"in {space}, {name} stands as {how.word} ({how.rule})")
-            if present and lacks:
+            if present and lacks and name not in self.definitions:
                 answered = f"answered from {' and '.join(present)}"
                 notes[name].append(f"{name} is {' and '.join(lacks)}, so it is {answered}")
             if not present:
                 notes[name].append(self._no_vector(name, suggest=len(new) <= 20))
         items = items.take(name for name in names if any(has[space][name] for space in has))
-        for name in self._far(items.take(name for name in items.names if name not in stored)):
+        unseen, filled = [name for name in items.names if name not in stored], impute(items, known)
+        far = self._far(items.take(unseen), filled.take(unseen)) if unseen else []
+        for name in unseen:
+            if self._glossary and (sense := self._glossary.sense_note(name)):
+                notes[name].append(sense)
+        for name in far:
             notes[name].append(f"{name} is far from every training concept, so trust this little")
-        return impute(items, known), notes
+        return filled, notes, far
 
     def features(self, names: list[str]) -> Embedded:
         known = self.fitted.features
@@ -79,6 +87,8 @@ class QueryEmbedder:
         sources, known = {}, self.fitted.features
         for space, stored in self.fitted.sources.items():
             source = given.get(stored.name, stored) if isinstance(stored, Awaited) else stored
+            if isinstance(source, Definitions | Taxonomy):
+                source = replace(source, given=self.definitions)
             sources[space] = source
             if not isinstance(source, WordVectors):  # whose vectors lie in the model itself
                 now, then = feature_vectors(source, known.names[:1]), known.vectors[space][:1]
@@ -89,6 +99,22 @@ class QueryEmbedder:
     @cached_property
     def _own_embedders(self) -> list[Embedder]:
         return [open_source(given) for given in self.further if is_own_embedder(given)]
+
+    def unfamiliar_features(self, features: Embedded) -> list[str]:
+        """Those that no space finds much like any training feature."""
+        known = self.fitted.features
+        new = features.take(name for name in features.names if name not in known.rows)
+        if not len(new):
+            return []
+        likest = [
+            np.nan_to_num(unit_rows(new.vectors[space]) @ unit_rows(vectors).T).max(axis=1)
+            for space, vectors in known.vectors.items()
+        ]
+        return list(compress(new.names, np.max(likest, axis=0) < FAMILIAR_WORDING))
+
+    @property
+    def _glossary(self) -> Definitions | None:
+        return next((s for s in self._sources.values() if isinstance(s, Definitions)), None)
 
     def _look_up(self, names: list[str]) -> tuple[Embedded, dict[tuple[str, str], Match]]:
         if not names:
@@ -133,10 +159,14 @@ class QueryEmbedder:
                 name, {*alike, *self.fitted.concepts.names} - {name}, 3, 0.7
             )
         hint = f" (near spellings: {', '.join(near)})" if near else ""
+        if self._glossary:
+            return f"{name} is not in WordNet{hint}. Say what it is with --definition '{name}: ...'"
         return f"{name} has no vector, or is too rare in the corpus{hint}"
 
-    def _far(self, items: Embedded) -> list[str]:
+    def _far(self, items: Embedded, filled: Embedded) -> list[str]:
         """Words that the training concepts pin down less well than almost any of their own."""
+        if (found := self.fitted.method.is_unfamiliar(filled)) is not None:
+            return list(compress(items.names, found))
         known = self.fitted.concepts
         ranks = np.full((len(known.vectors), len(items)), np.nan)
         for rank, space in zip(ranks, known.vectors, strict=True):

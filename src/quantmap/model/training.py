@@ -1,7 +1,8 @@
 """Training a model on all of some norms."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +12,23 @@ from quantmap.core.errors import QuantmapError
 from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.lookup import EXACT
 from quantmap.mapping.imputation import impute
-from quantmap.mapping.method import FEWEST_CONCEPTS, FOLDER, Options, Training, find_method
+from quantmap.mapping.method import FEWEST_CONCEPTS, FOLDER, Method, Options, Training, find_method
 from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.fitted import Fitted
 from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.embedder import Embedder, concept_vectors, feature_vectors
+from quantmap.vectors.word_vectors import MIN_FREQUENCY
 
 log = logging.getLogger(__name__)
 
 
 def fit_model(
-    norms: Norms, sources: Mapping[str, Embedder], method: str, options: Options, min_frequency: int
+    norms: Norms,
+    sources: Mapping[str, Embedder],
+    method: str,
+    options: Options,
+    min_frequency: int = MIN_FREQUENCY,
 ) -> Fitted:
     """Concepts with a vector in at least one space are trained on. The rest are reported."""
     kind = find_method(method)
@@ -53,12 +59,9 @@ def fit_model(
     concepts, names = concepts.take(usable_norms.concepts), usable_norms.features
     features = Embedded(names, {k: feature_vectors(source, names) for k, source in sources.items()})
     training = Training(usable_norms, impute(concepts, concepts), features, options)
-    # One thread, so that the same inputs give the same model whatever the machine's cores.
-    with threadpool_limits(1):
-        fitted = kind.fit(training)
-        thresholds = QuantifierThresholds.fit(fitted, training)
-        predicted = fitted.predict(training.concepts, features).overall.share.clip(0, 1)
-    gold = norms.matrix(concepts.names, names, np.nan)
+    fitted, thresholds, completed = _fit(kind, training)
+    # A dense grid has too many words to inflect in advance.
+    spellings = {} if norms.is_dense else norms.spellings
     return Fitted(
         Path(method).stem if Path(method).parent == FOLDER else method,
         fitted,
@@ -68,10 +71,50 @@ def fit_model(
         features,
         sources,
         min_frequency,
-        {concept: concept_forms(concept) for concept in norms.concepts},
-        {feature: predicate_forms(spelling) for feature, spelling in norms.spellings.items()},
-        np.where(np.isnan(gold), predicted, gold).astype(np.float32),
+        {concept: concept_forms(concept) for concept in norms.concepts if spellings},
+        {feature: predicate_forms(spelling) for feature, spelling in spellings.items()},
+        completed,
     )
+
+
+def refit_without(model: Fitted, held_out: Collection[str]) -> Fitted:
+    """The model trained again, from its stored vectors, as if these concepts had no labels."""
+    norms = model.norms.about(set(model.concepts.names) - set(held_out))
+    concepts, features = model.concepts.take(norms.concepts), model.features.take(norms.features)
+    components = int(model.method.choices().get("components", 0)) or "auto"
+    options = Options.checked(components=components)
+    method, thresholds, completed = _fit(
+        type(model.method), Training(norms, impute(concepts, concepts), features, options)
+    )
+    forms = {name: forms for name, forms in model.concept_forms.items() if name in concepts.rows}
+    return replace(
+        model,
+        method=method,
+        thresholds=thresholds,
+        norms=norms,
+        concepts=concepts,
+        features=features,
+        concept_forms=forms,
+        completed=completed,
+    )
+
+
+def _fit(
+    kind: type[Method], training: Training
+) -> tuple[Method, QuantifierThresholds | None, np.ndarray]:
+    """Also returns the shares of the concepts x main features: the gold, or else the prediction."""
+    norms = training.norms
+    # One thread, so that the same inputs give the same model whatever the machine's cores.
+    with threadpool_limits(1):
+        method = kind.fit(training)
+        thresholds = QuantifierThresholds.fit(method, training)
+        shares = norms.matrix(norms.concepts, norms.main_features, np.nan)
+        if (gaps := np.isnan(shares)).any():
+            predicted = method.predict(
+                training.concepts, training.features.take(norms.main_features)
+            )
+            shares = np.where(gaps, predicted.overall.share.clip(0, 1), shares)
+    return method, thresholds, shares.astype(np.float32)
 
 
 def _some(concepts: list[str]) -> str:

@@ -2,45 +2,48 @@
 
 import pandas as pd
 
-from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.language.inflection import Forms, concept_forms, predicate_forms
 from quantmap.language.names import split_sense
-from quantmap.language.statements import statement
+from quantmap.language.statements import how_many, statement
 from quantmap.model.answers import Statement
-from quantmap.model.fitted import Fitted
-from quantmap.model.grid import named
-from quantmap.quantifiers.scale import MOST, QUANTIFIERS
+from quantmap.model.grid import Answerer, named
+from quantmap.quantifiers.scale import QUANTIFIERS
 
 
-def statements(fitted: Fitted, table: pd.DataFrame) -> list[Statement]:
+def statements(answerer: Answerer, table: pd.DataFrame) -> list[Statement]:
     """One for each row of a grid."""
-    found = []
+    found, tagged = [], sorted(concept for concept in answerer.concepts if concept.endswith(")"))
     for row in named(table).itertuples():
         notes = row.note.split("; ") if row.note else []
-        senses = [c for c in fitted.concept_forms if split_sense(c)[0] == row.concept != c]
-        if senses:
+        if senses := [concept for concept in tagged if split_sense(concept)[0] == row.concept]:
             notes.append(f"the norms also have {', '.join(senses)}")
+        forms = _forms(answerer, row.concept, row.feature)
+        text = statement(QUANTIFIERS.index(row.quantifier), *forms)
         found.append(
             Statement(
                 row.concept,
                 row.feature,
-                _say(fitted, QUANTIFIERS.index(row.quantifier), row.concept, row.feature),
+                text if row.known else f"It is not known {how_many(*forms)}",
                 row.quantifier,
                 row.share,
                 {quantifier: getattr(row, f"p_{quantifier}") for quantifier in QUANTIFIERS},
-                min(row.confidence, 1.0),
+                row.confidence,
                 row.source,
                 notes,
+                known=bool(row.known),
             )
         )
     return found
 
 
-def question(fitted: Fitted, concept: str, feature: str) -> str:
+def question(answerer: Answerer, concept: str, feature: str) -> str:
     """For an annotator: "How many cats have whiskers?"."""
-    return f"{_say(fitted, MOST, concept, feature).replace('Most', 'How many', 1)}?"
+    return f"H{how_many(*_forms(answerer, concept, feature))[1:]}?"
 
 
-def _say(fitted: Fitted, quantifier: int, concept: str, feature: str) -> str:
-    subject = fitted.concept_forms.get(concept) or concept_forms(concept)
-    predicate = fitted.feature_forms.get(feature) or predicate_forms(feature)
-    return statement(quantifier, subject, predicate)
+def _forms(answerer: Answerer, concept: str, feature: str) -> tuple[Forms, Forms]:
+    subjects, predicates = answerer.predictor.forms
+    predicate = predicates.get(feature) or predicate_forms(
+        answerer.predictor.norms.capitalised.get(feature, feature)
+    )
+    return subjects.get(concept) or concept_forms(concept), predicate

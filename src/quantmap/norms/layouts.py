@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from quantmap.core.errors import QuantmapError
 from quantmap.language.names import normalise
+from quantmap.norms.feature_types import TYPE
 from quantmap.norms.individuals import INDIVIDUAL, shares_of_individuals
-from quantmap.norms.votes import BLANKS, LABELS, NUMBER
+from quantmap.norms.votes import BLANKS, LABELS, NUMBER, TRUTHS
 from quantmap.sheets.reading import CONCEPT, FEATURE, HEADER_WITHIN, Row, Sheet
 
+_WORDS = {*LABELS, *TRUTHS}
 _LABEL_COLUMN = re.compile(r"(quantifier|label|annotator|rater|coder|judge|judge?ment)s?_?\w{0,2}")
 _NUMBER_COLUMN = re.compile(
     r"share|proportion|percent(age)?|%|count|frequency|prod_freq|value|rating|(share|value)_?\(%\)"
@@ -44,7 +46,7 @@ def find_judgements(sheet: Sheet) -> Iterator[Judgement]:
 
 
 def _is_value(cell: str) -> bool:
-    return cell.lower() in LABELS or NUMBER.fullmatch(cell.lower()) is not None
+    return cell.lower() in _WORDS or NUMBER.fullmatch(cell.lower()) is not None
 
 
 def _led_by_concepts(rows: list[Row]) -> list[Row]:
@@ -59,11 +61,11 @@ def _led_by_concepts(rows: list[Row]) -> list[Row]:
 
 def _long(sheet: Sheet, header: Row, keys: list[int], rows: list[Row]) -> Iterator[Judgement]:
     names = [normalise(cell) for cell in header.cells]
-    others = [column for column in range(len(names)) if column not in keys]
+    others = [c for c in range(len(names)) if c not in keys and names[c] not in TYPE]
 
     def holds_labels(column: int) -> bool:
         filled = [cell for row in rows if (cell := row.cell(column).lower()) not in BLANKS]
-        return 2 * sum(cell in LABELS for cell in filled) > len(filled)
+        return 2 * sum(cell in _WORDS for cell in filled) > len(filled)
 
     numbers = [column for column in others if _NUMBER_COLUMN.fullmatch(names[column])]
     # A column called `annotator` may hold labels, or the names of those who gave them.

@@ -1,5 +1,6 @@
 """Aligning the names of several sets of norms, and merging them."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -40,7 +41,7 @@ def align(sets: Mapping[str, Norms], alignment: Path) -> dict[str, Norms]:
         kind, old, new = (normalise(row.cell(column)) for column in found[1])
         if kind not in PAIR or not old or not new:
             raise sheet.error(row, "expected concept or feature, then the old and new names")
-        names = {name: set(norms.pairs[kind]) for name, norms in aligned.items()}
+        names = {name: set(norms.pairs[kind].unique()) for name, norms in aligned.items()}
         if not any(new in known for known in names.values()):
             continue
         for name, norms in aligned.items():
@@ -54,18 +55,30 @@ def align(sets: Mapping[str, Norms], alignment: Path) -> dict[str, Norms]:
 
 
 def merge(sets: Mapping[str, Norms]) -> Norms:
-    """Every pair once. Where sets share a pair, the one listed first wins."""
-    pairs = pd.concat([norms.pairs.assign(source=name) for name, norms in sets.items()])
-    repeated = pairs.duplicated(PAIR).to_numpy()
+    """Every pair once. Where sets label a pair differently, the one listed first wins."""
+    parts = [norms.pairs.assign(source=name) for name, norms in sets.items()]
+    pairs = pd.concat(parts, ignore_index=True)
+    shared = pairs[pairs.duplicated(PAIR, keep=False)]
+    # A shared pair stays in both kinds of set, or an exhaustive one would lose its true pairs.
+    by_pair, kinds = shared.groupby(PAIR), ["exhaustive", "listed"]
+    pairs.loc[shared.index, kinds] = by_pair[kinds].transform("any")
+    # Nor does order decide between sets that agree: people's labels and several annotators do.
+    gold = ["quantifier", "share"]
+    agreeing = shared[(shared[gold] == by_pair[gold].transform("first")).all(axis=1)]
+    preferred = ["model_labelled", "labels", "spelling"]
+    agreeing = agreeing.sort_values(preferred, ascending=[True, False, True], kind="stable")
+    repeated = pairs.index.isin(shared.index.difference(agreeing.drop_duplicates(PAIR).index))
     kept = pairs[~repeated].drop(columns="source")
     remarks = [remark for norms in sets.values() for remark in norms.remarks]
     for lost in pairs[repeated].merge(kept, on=PAIR, suffixes=("", "_kept")).itertuples():
-        how = "alike" if lost.quantifier == lost.quantifier_kept else "differently; that one wins"
+        what = "pairs that an earlier set labels differently; that one wins"
+        if lost.quantifier == lost.quantifier_kept:
+            what = "pairs that another set labels alike"
         detail = f"{QUANTIFIERS[lost.quantifier_kept]} over {QUANTIFIERS[lost.quantifier]}"
-        what = f"pairs that an earlier set labels {how}"
         remarks.append(Remark(lost.source, what, lost.concept, lost.feature, detail))
     return Norms(
         kept.sort_values(PAIR, ignore_index=True),
         next(iter(sets.values())).weights,
         tuple(remarks),
+        dict(ChainMap(*(dict(norms.types) for norms in sets.values()))),
     )

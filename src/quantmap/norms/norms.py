@@ -1,6 +1,6 @@
 """Norms, which know the pairs that are annotated from those that are merely missing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,8 @@ import pandas as pd
 from quantmap.files import storage
 from quantmap.norms.votes import KIND
 from quantmap.quantifiers.scale import MOST, QUANTIFIERS, Weights
+
+DENSE_CELLS, DENSE_CONCEPTS = 100_000, 300
 
 
 class Remark(NamedTuple):
@@ -33,13 +35,15 @@ class Norms:
     share              between 0 and 1
     labels             each annotator's label, between spaces; empty with a single annotator
     spelling           the feature with its capitals, for statements: `lives_in_Africa`
-    exhaustive         whether its set asks about most pairs, and not just about relevant ones
+    exhaustive         whether it is in a set that asks about most pairs, relevant or not
+    listed             whether it is in a set that asks only about relevant ones; both may hold
     model_labelled     whether its file says that a model, not a person, gave the label
     """
 
     pairs: pd.DataFrame
     weights: Weights = field(default_factory=Weights)
     remarks: tuple[Remark, ...] = ()
+    types: Mapping[str, str] = field(default_factory=dict)  # of features, where a file gives them
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -55,7 +59,41 @@ class Norms:
     @cached_property
     def spellings(self) -> dict[str, str]:
         """Each feature with its capitals, where any set gives it some."""
-        return dict(self.pairs.groupby("feature")["spelling"].min())
+        spelt = self.pairs[["feature", "spelling"]].drop_duplicates().sort_values("spelling")
+        spelt = spelt.drop_duplicates("feature").sort_values("feature")
+        return dict(zip(spelt["feature"].tolist(), spelt["spelling"].tolist(), strict=True))
+
+    @cached_property
+    def capitalised(self) -> dict[str, str]:
+        """`spellings`, for just the features that have capitals."""
+        return self.where((self.pairs["spelling"] != self.pairs["feature"]).to_numpy()).spellings
+
+    @cached_property
+    def is_dense(self) -> bool:
+        """Whether most of the norms are a large grid of shared features, nearly all annotated."""
+        cells = len(self.shared_concepts) * len(self.shared_features)
+        return (
+            cells >= max(DENSE_CELLS, len(self) / 2) and len(self.shared_concepts) >= DENSE_CONCEPTS
+        )
+
+    @cached_property
+    def shared_features(self) -> list[str]:
+        """Those that exhaustive sets ask of at least half of all the concepts."""
+        counts = self.pairs["feature"][self.pairs["exhaustive"]].value_counts()
+        return sorted(counts.index[counts >= len(self.concepts) / 2])
+
+    @cached_property
+    def shared_concepts(self) -> list[str]:
+        """Those with a label on nine in ten of the shared features."""
+        counts = self.pairs["concept"][
+            self.pairs["feature"].isin(self.shared_features)
+        ].value_counts()
+        return sorted(counts.index[counts >= 0.9 * len(self.shared_features)])
+
+    @property
+    def main_features(self) -> list[str]:
+        """Those to ask of every concept. Beside a dense grid, the others are far too many."""
+        return self.shared_features if self.is_dense else self.features
 
     @property
     def shares(self) -> np.ndarray:
@@ -75,6 +113,11 @@ class Norms:
     def about(self, concepts: Collection[str]) -> "Norms":
         return self.where(self.pairs["concept"].isin(concepts).to_numpy())
 
+    def on_main_features(self) -> "Norms":
+        if not self.is_dense:
+            return self
+        return self.where(self.pairs["feature"].isin(self.shared_features).to_numpy())
+
     def concepts_with(self, features: Collection[str]) -> list[str]:
         """The concepts of which most or all have one of `features`."""
         is_mark = self.pairs["feature"].isin(features).to_numpy() & (self.quantifiers >= MOST)
@@ -82,8 +125,12 @@ class Norms:
 
     def cells(self, concepts: Sequence[str], features: Sequence[str]) -> tuple[np.ndarray, ...]:
         """Each pair's row among `concepts` and column among `features`; -1 where it has none."""
-        rows = pd.Index(concepts).get_indexer(self.pairs["concept"])
-        return rows, pd.Index(features).get_indexer(self.pairs["feature"])
+        wanted = zip((concepts, features), self._coded, strict=True)
+        return tuple(pd.Index(names).get_indexer(own)[codes] for names, (codes, own) in wanted)
+
+    @cached_property
+    def _coded(self) -> list[tuple[np.ndarray, pd.Index]]:
+        return [pd.factorize(self.pairs[column]) for column in ("concept", "feature")]
 
     def matrix(
         self, concepts: Sequence[str], features: Sequence[str], missing: float = 0.0
@@ -95,6 +142,14 @@ class Norms:
         matrix[rows[inside], columns[inside]] = self.shares[inside]
         return matrix
 
+    def rank_matrix(self, concepts: Sequence[str], features: Sequence[str]) -> np.ndarray:
+        """Quantifiers from 0 to 4, concepts x features. A gap takes its feature's median."""
+        ranked = replace(self, pairs=self.pairs.assign(share=self.quantifiers))
+        ranks = ranked.matrix(concepts, features, np.nan)
+        if (gaps := np.isnan(ranks)).any():
+            ranks = np.where(gaps, np.nanmedian(ranks, axis=0), ranks)
+        return ranks.astype(np.int8)
+
     def label_counts(self) -> np.ndarray:
         """(features, quantifiers)"""
         counts = np.zeros((len(self.features), len(QUANTIFIERS)))
@@ -103,6 +158,8 @@ class Norms:
 
     def annotator_shares(self) -> pd.DataFrame:
         """A column for each annotator, with NaN for no label. Rows with a KIND label are all NaN."""
+        if (self.pairs["labels"] == "").all():
+            return pd.DataFrame(index=self.pairs.index)
         labels = self.pairs["labels"].str.split(expand=True)
         weights = dict(zip(QUANTIFIERS, self.weights.array(), strict=True))
         shares = labels.map(lambda label: weights.get(label, np.nan)).astype(float)
@@ -145,14 +202,16 @@ class Norms:
 
     def write(self, folder: Path, name: str) -> None:
         self.pairs.to_parquet(folder / f"{name}.parquet")
-        facts = {"weights": self.weights.model_dump()}
+        facts = {"weights": self.weights.model_dump(), "types": self.types}
         storage.write_json(folder / f"{name}.json", facts | {"remarks": self.remarks})
 
     @classmethod
     def read(cls, folder: Path, name: str) -> "Norms":
         facts = storage.read_json(folder / f"{name}.json")
+        pairs = pd.read_parquet(folder / f"{name}.parquet")
         return cls(
-            pd.read_parquet(folder / f"{name}.parquet"),
+            pairs if "listed" in pairs else pairs.assign(listed=~pairs["exhaustive"]),  # format 1
             Weights(**facts["weights"]),
             tuple(Remark(*remark) for remark in facts["remarks"]),
+            facts.get("types", {}),
         )

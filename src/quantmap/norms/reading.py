@@ -10,11 +10,13 @@ import pandas as pd
 
 from quantmap.core.errors import QuantmapError
 from quantmap.language.names import normalise
+from quantmap.norms.feature_types import feature_types
+from quantmap.norms.folder import folder_files, read_labels
 from quantmap.norms.gold import Gold
 from quantmap.norms.layouts import find_judgements
 from quantmap.norms.norms import Norms, Remark
 from quantmap.norms.votes import OutOfRange, Vote, read_vote
-from quantmap.quantifiers.scale import NO, Weights
+from quantmap.quantifiers.scale import NO, QUANTIFIERS, Weights
 from quantmap.sheets.reading import Sheet, read_sheet
 
 # A set is taken to ask about irrelevant features too if it annotates this share of its
@@ -49,6 +51,8 @@ class _Votes:
 
 def read_set(name: str, file: NormFile, gold: Gold) -> Norms:
     """Read labels, shares, percentages or counts. Remarks on the set go under `name`."""
+    if (file.path / "labels").is_dir():
+        return read_labels(*folder_files(file.path), weights=gold.weights)
     sheet, collected = read_sheet(file.path, file.encoding), _Votes(name)
     _collect(sheet, file.maximum, collected)
     # AD repeats its one annotator's label in three columns, which is no agreement.
@@ -61,6 +65,8 @@ def read_set(name: str, file: NormFile, gold: Gold) -> Norms:
         if len(rows) > 1:
             how = "alike" if all(row == rows[0] for row in rows) else "in conflict"
             collected.remark(f"repeated pairs pooled, {how}", pair, pooled)
+        if 1.0 in pooled and set(pooled) <= {1.0, QUANTIFIERS[NO]}:  # votes of yes and no
+            pooled = [float(vote == 1.0) for vote in pooled]
         if len({type(vote) for vote in pooled}) > 1:
             raise QuantmapError(f"{file.path}: {' '.join(pair)} has both a label and a number")
         if isinstance(pooled[0], float):
@@ -78,7 +84,7 @@ def read_set(name: str, file: NormFile, gold: Gold) -> Norms:
     pairs = _table(records, gold.weights)
     pairs["spelling"] = pairs["feature"].map(lambda name: collected.spellings.get(name, name))
     pairs["model_labelled"] = sheet.model_labelled
-    return Norms(pairs, gold.weights, tuple(collected.remarks))
+    return Norms(pairs, gold.weights, tuple(collected.remarks), feature_types(sheet))
 
 
 def _collect(sheet: Sheet, maximum: float | None, collected: _Votes) -> None:
@@ -118,4 +124,5 @@ def _table(records: list[tuple[str, str, int, float, str]], weights: Weights) ->
     density = len(pairs) / (pairs["concept"].nunique() * pairs["feature"].nunique())
     denials = (pairs["quantifier"] == NO).mean()
     pairs["exhaustive"] = density >= EXHAUSTIVE_DENSITY or denials >= EXHAUSTIVE_DENIALS
+    pairs["listed"] = ~pairs["exhaustive"]
     return pairs.sort_values(["concept", "feature"], ignore_index=True)

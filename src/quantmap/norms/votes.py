@@ -8,6 +8,7 @@ from quantmap.quantifiers.scale import QUANTIFIERS
 Vote = str | float | None  # a label, a share, or no answer
 KIND = "kind"  # QMR's label for what holds of the kind and not of its instances
 LABELS = {name: name for name in (*QUANTIFIERS, KIND)} | {"concept": KIND, "none": "no"}
+TRUTHS = {"yes": 1.0, "true": 1.0, "false": 0.0}  # and "no", which is a label too
 BLANKS = ("", "na", "nan", "n/a", "#n/a", "-")
 NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)")
 
@@ -22,6 +23,8 @@ def read_vote(value: str, maximum: float | None) -> Vote:
         return None
     if value in LABELS:
         return LABELS[value]
+    if value in TRUTHS:
+        return TRUTHS[value]
     match = NUMBER.fullmatch(value)
     if not match:
         raise QuantmapError(f"{value!r} is not a number or one of {', '.join(QUANTIFIERS)}, {KIND}")

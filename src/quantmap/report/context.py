@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from quantmap.core.settings import Settings
@@ -17,9 +18,14 @@ _METHODS = {
     "feature_mode": "most common label",
     "feature_mean": "feature mean",
     "feature_best": "best-scoring label",
+    "feature_mean_by_set": "feature mean by kind of set",
+    "plsr_imputed": "PLSR with feature means for gaps",
     "nearest": "nearest neighbour",
     "plsr_shuffled": "shuffled PLSR",
 }
+
+
+_NO_VECTOR_METHODS = (BASELINE, "feature_mode", "feature_best", "feature_mean_by_set")
 
 
 class About(Settings):
@@ -33,6 +39,7 @@ class About(Settings):
     example_concepts: list[str]
     example_pairs: list[tuple[str, str]]
     compare_with_paper: bool
+    also_seen_features_only: bool
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,8 @@ class Report:
     curves: pd.DataFrame | None
     notes: list[str]
     provenance: dict[str, Any]
+    types: dict[str, str]  # of features
+    saved_model: dict[str, dict[str, Any]]  # what `evaluate` says of it, by set of norms
 
     @property
     def experiments(self) -> Experiments:
@@ -77,10 +86,19 @@ class Report:
 
     def run(self, experiment: str, space: str, method: str) -> Run:
         """Allows for methods that use no space."""
-        bare = self.baseline(experiment, method)
+        run = Run(experiment, space, method)
         return (
-            bare if len(self.results.values(bare, "test_pairs")) else Run(experiment, space, method)
+            run
+            if len(self.results.values(run, "test_pairs"))
+            else self.baseline(experiment, method)
         )
+
+    def strongest_baseline(self, experiment: str, measure: str = "spearman") -> Run:
+        """Of all that were run with no vectors, the study's own method among them."""
+        runs = [self.baseline(experiment, m) for m in (*_NO_VECTOR_METHODS, self.about.methods[0])]
+        sign = -1 if measure in ("calibration_error", "false_affirmed") else 1
+        means = pd.Series([sign * self.results.values(run, measure).mean() for run in runs])
+        return runs[int(means.fillna(-np.inf).argmax())]
 
     def cell(self, run: Run, measure: str, kind: str = "split", fraction: float = 1.0) -> str:
         return mean_and_sd(self.results.values(run, measure, kind, fraction))

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from itertools import cycle
 from typing import NamedTuple
 
 import matplotlib
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from quantmap.evaluation.measures import reliability
-from quantmap.evaluation.runs import Run
+from quantmap.evaluation.runs import NO_VECTORS, Run
 from quantmap.quantifiers.scale import PROBABILITIES, QUANTIFIERS
 from quantmap.quantifiers.scoring import confusion
 from quantmap.report import paper
@@ -20,6 +21,7 @@ from quantmap.report.context import PAPER_METHOD, Report, run_name
 from quantmap.report.learning_tables import learning_curve, learning_runs
 from quantmap.report.mapping_tables import BASELINES
 from quantmap.report.quantifier_tables import generated_by_protocol
+from quantmap.report.type_tables import scores_by_type
 
 OURS, THEIRS, GREY, HUMAN = "#0072b2", "#d55e00", "#777777", "#009e73"  # safe for colour blindness
 SIZE = (4.4, 3.5)
@@ -62,6 +64,8 @@ def _axes(title: str, x: str, y: str = "") -> Axes:
 
 
 def _colour(report: Report, run: Run) -> str:
+    if run.space == NO_VECTORS:
+        return GREY
     return (
         THEIRS
         if run.method == PAPER_METHOD
@@ -95,6 +99,8 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
         "The most probable quantifier, in bins of 20 pairs or more.",
         _calibration(report),
     )
+    if any(scores.size for scores in scores_by_type(report).values()):
+        yield "feature-types", "Mean and standard deviation over splits.", _types(report)
     if learning_curve(report, report.model(report.experiments.first)):
         yield "learning-curve", "Mean and standard deviation over splits.", _learning(report)
     if report.curves is not None:
@@ -104,7 +110,8 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
 def _scores(report: Report, name: str) -> Axes:
     axes, space = _axes(report.set_name(name), "Spearman"), report.word_spaces[0]
     runs = [report.model(name), *(Run(name, each, PAPER_METHOD) for each in report.word_spaces)]
-    runs = list(dict.fromkeys([*runs, *(report.run(name, space, method) for method in BASELINES)]))
+    runs += [report.strongest_baseline(name), *(report.run(name, space, m) for m in BASELINES)]
+    runs = list(dict.fromkeys(runs))
     rows = [(run_name(r), report.results.values(r, "spearman"), _colour(report, r)) for r in runs]
     if name == report.experiments.first and len(report.results.values(runs[0], "one_annotator")):
         rows[:0] = [
@@ -127,6 +134,34 @@ def _scores(report: Report, name: str) -> Axes:
     axes.set_yticks(range(len(rows)), labels)
     axes.invert_yaxis()
     axes.grid(axis="x", alpha=0.25)
+    return axes
+
+
+def _types(report: Report) -> Axes:
+    axes = _axes(f"By type of feature, on {report.set_name(report.experiments.first)}", "Spearman")
+    found = scores_by_type(report)
+    order = pd.concat(found.values()).mean().sort_values().index
+    styles = zip(cycle((GREY, OURS, THEIRS, HUMAN, "#cc79a7")), cycle("xos^D"), strict=False)
+    for number, ((run, scores), (colour, marker)) in enumerate(
+        zip(found.items(), styles, strict=False)
+    ):
+        scores, places = (
+            scores.reindex(columns=order),
+            np.arange(len(order)) + 0.7 * (number + 0.5) / len(found) - 0.35,
+        )
+        axes.errorbar(
+            scores.mean(),
+            places,
+            xerr=scores.std().fillna(0),
+            fmt=marker,
+            color=colour,
+            ms=3,
+            lw=0.6,
+            label=run_name(run),
+        )
+    axes.set_yticks(range(len(order)), order)
+    axes.grid(axis="x", alpha=0.25)
+    axes.figure.legend(loc="outside lower center", ncols=2)
     return axes
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from quantmap.evaluation.runs import Run
 from quantmap.report.context import ABSENT, PAPER_METHOD, Report, method_name
-from quantmap.report.mapping_tables import REPRODUCED, correlations
+from quantmap.report.mapping_tables import REPRODUCED, SEEN_ONLY, correlations
 
 
 def caveats(report: Report) -> list[str]:
@@ -31,27 +31,34 @@ def findings(report: Report) -> list[str]:
         deviation = f" ± {values.std():.2f}" if len(values) > 1 and "%" not in style else ""
         return format(values.mean(), style) + deviation if len(values) else "no defined score"
 
+    def bare(run: Run, measure: str, style: str = ".2f") -> str:
+        return score(report.strongest_baseline(run.experiment, measure), measure, style)
+
     said = []
     for name in report.experiments.sets:
         ours = f"{method} ({report.model(name).space}) reaches {score(report.model(name))}, and "
+        rival = report.strongest_baseline(name)
         ours *= report.about.methods[0] != PAPER_METHOD
         said.append(
             f"On unseen concepts of {report.set_name(name)}, {ours}"
             f"the paper's PLSR ({report.plsr(name).space}) reaches {score(report.plsr(name))} in Spearman. "
-            f"Each feature's mean, which uses no vectors, reaches {score(report.baseline(name))}."
+            f"With no vectors, the best ({method_name(rival.method)}) reaches {score(rival)}."
         )
     first = report.model(report.experiments.first)
     if len(results.values(first, "other_annotators")):
         said.append(
             f"Against a single annotator {method} scores {score(first, 'spearman_annotators')}, where the "
-            f"mean of the other annotators scores {score(first, 'other_annotators')}."
+            f"mean of the other annotators scores {score(first, 'other_annotators')}, and the best with no "
+            f"vectors {bare(first, 'spearman_annotators')}."
         )
     dense = report.model(report.experiments.with_most_negatives)
     if len(results.values(dense, "true")):
         said.append(
             f"{score(dense, 'true', '.0%')} of {method}'s quantified statements on "
             f"{report.set_name(dense.experiment)} are true, against "
-            f"{score(report.baseline(dense.experiment, 'feature_best'), 'true', '.0%')} with no vectors."
+            f"{bare(dense, 'true', '.0%')} with no vectors. A vague statement is easily true: "
+            f"{score(dense, 'exact', '.0%')} have exactly the gold quantifier, against "
+            f"{bare(dense, 'exact', '.0%')}."
         )
     if report.about.compare_with_paper:
         cells = correlations(report).cells
@@ -65,6 +72,12 @@ def findings(report: Report) -> list[str]:
             f"to within two standard deviations. {higher} come out higher and {lower} lower"
             + (f" (training on {' or '.join(missed)})." if len(missed) else ".")
         )
+        if SEEN_ONLY in cells:
+            said.append(
+                f"Scoring only features that a training concept has, "
+                f"{(cells['within two deviations'] == REPRODUCED).sum()} come that close. This "
+                "reading of the paper was found by trying many, so it is only a hypothesis."
+            )
     return said
 
 
@@ -88,6 +101,7 @@ def metrics(report: Report) -> dict[str, Any]:
             if method != PAPER_METHOD:
                 record(report.run(name, report.about.best_space, method), "spearman")
         record(report.baseline(name), "spearman")
+        record(report.baseline(name, report.about.methods[0]), "spearman")
     for run in (
         report.model(report.experiments.with_most_negatives),
         report.baseline(report.experiments.with_most_negatives, "feature_best"),

@@ -14,6 +14,7 @@ from quantmap.evaluation.results import Results
 from quantmap.evaluation.runs import Run
 from quantmap.files import storage
 from quantmap.norms.experiments import Experiments
+from quantmap.norms.feature_types import read_feature_types
 from quantmap.report.context import About, Report
 
 
@@ -25,6 +26,8 @@ def gather_report(
     similarity: list[Path],
     evaluations: list[Path],
     simulations: list[Path],
+    saved_model: list[Path],
+    feature_types: list[Path],
     runs: list[tuple[str, str, str]],
     about: dict[str, Any],
     settings: dict[str, Any],
@@ -38,6 +41,10 @@ def gather_report(
     notes += [f"corpus: {'; '.join(read_tally(folder).summary())}" for folder in counts]
     curves = [pd.read_parquet(folder / "curves.parquet") for folder in simulations]
     folders = {folder: Run(*run) for folder, run in zip(evaluations, runs, strict=True)}
+    types = dict(experiments.merged.types)
+    for path in feature_types:
+        types |= read_feature_types(path)
+    scored = (storage.read_json(folder / "evaluations.json") for folder in saved_model)
     return Report(
         study,
         Results.gather(experiments, animals, folders),
@@ -50,6 +57,8 @@ def gather_report(
         pd.concat(curves) if curves else None,
         notes,
         settings | {"sha256": _by_name(checksums)},
+        types,
+        {name: found for each in scored for name, found in each.items()},
     )
 
 

@@ -18,8 +18,8 @@ from quantmap.report.context import (
     run_name,
 )
 
-BASELINES = ("feature_mode", "feature_mean", "nearest", "plsr_shuffled")
-REPRODUCED = "yes"
+BASELINES = ("feature_mode", "feature_mean", "nearest", "plsr_shuffled", "plsr_imputed")
+REPRODUCED, SEEN_ONLY = "yes", "PLSR, seen features only"
 
 
 def mapping_tables(report: Report) -> Iterator[Table]:
@@ -76,6 +76,11 @@ def correlations(report: Report) -> Table:
             if report.about.compare_with_paper:
                 row["paper"] = f"{printed[space]:.3f}" if space in printed else ABSENT
                 row["reproduced"] = _verdict(values, printed.get(space))
+            if report.about.also_seen_features_only:
+                seen = results.values(Run(experiment, space, PAPER_METHOD), f"{measure}_seen")
+                row[SEEN_ONLY] = mean_and_sd(seen)
+                if report.about.compare_with_paper:
+                    row["within two deviations"] = _verdict(seen, printed.get(space))
             for method in BASELINES:
                 row[method_name(method)] = report.cell(
                     report.run(experiment, space, method), measure
@@ -87,6 +92,15 @@ def correlations(report: Report) -> Table:
     note = "Spearman over the annotated pairs of unseen concepts: mean ± standard deviation over splits."
     if report.about.compare_with_paper:
         note += " The paper's one split counts as reproduced within two standard deviations."
+    if report.about.also_seen_features_only:
+        note += (
+            " The second PLSR column leaves out features that no training concept has, and for the"
+            " first set's animals it scores their pairs in every set that it trained on."
+        )
+        note += report.about.compare_with_paper * (
+            " That reading of the paper was found after trying about 25, and does not fit the"
+            " paper's counts of pairs, so it is a hypothesis."
+        )
     if results.animals:
         marks = ", ".join(report.about.animal_features)
         note += (

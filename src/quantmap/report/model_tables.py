@@ -6,10 +6,12 @@ import pandas as pd
 
 from quantmap.evaluation.intervals import interval, resampled_spearman
 from quantmap.evaluation.measures import ACCEPTED_FROM, reliability
-from quantmap.evaluation.runs import WORDING, Run, without
+from quantmap.evaluation.runs import WITH_ENGLISH, WORDING, Run, without
 from quantmap.quantifiers.scale import PROBABILITIES, SOME
 from quantmap.report.context import PAPER_METHOD, Report, Table, mean_and_sd, method_name
 from quantmap.report.learning_tables import active_learning, generalisation
+from quantmap.report.saved_model_table import saved_model
+from quantmap.report.type_tables import feature_types
 
 
 def model_tables(report: Report) -> Iterator[Table]:
@@ -18,6 +20,8 @@ def model_tables(report: Report) -> Iterator[Table]:
         _against_plsr(report),
         _ablations(report),
         generalisation(report),
+        saved_model(report),
+        feature_types(report),
     )
     if len(report.results.external):
         yield _applicability(report)
@@ -34,6 +38,8 @@ def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
     )
     for experiment in report.experiments:
         yield experiment, "spearman", "Spearman"
+    if merged != first:
+        yield merged, "spearman_unconditional", "Spearman, the open question for every pair"
     yield first, "spearman_annotators", "Spearman against single annotators"
     if not report.experiments[first].pairs["exhaustive"].all():
         yield first, "spearman_unconditional", "Spearman, not given relevance"
@@ -43,6 +49,7 @@ def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
     yield dense, "spearman_within_feature", "mean Spearman within a feature"
     yield dense, "p", "quantifiers: P"
     yield dense, "true", "quantifiers: true statements"
+    yield dense, "exact", "quantifiers: exact agreement"
     yield dense, "all_precision", "most probable quantifier: precision of “all”"
     yield dense, "all_recall", "most probable quantifier: recall of “all”"
     yield dense, "calibration_error", "most probable quantifier: calibration error"
@@ -50,6 +57,7 @@ def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
     yield merged, "true_at_5_false", "external norms: true affirmed at 5% false"
     yield merged, "false_affirmed", "external norms: “some” or more on false pairs"
     yield merged, "true_affirmed", "external norms: “some” or more on true pairs"
+    yield merged, "affirmed_precision", "external norms: affirmed pairs that are true"
 
 
 def _measures(report: Report) -> Table:
@@ -58,10 +66,9 @@ def _measures(report: Report) -> Table:
         model = report.model(experiment)
         if report.results.values(model, measure).empty:
             continue
-        others = {"p": "feature_best", "true": "feature_best"}
-        others |= dict.fromkeys(
-            ("all_precision", "all_recall", "false_affirmed", "true_affirmed"), "feature_mode"
-        )
+        rival = report.strongest_baseline(experiment, measure)
+        if measure in ("false_affirmed", "true_affirmed", "affirmed_precision"):  # one trade-off
+            rival = report.strongest_baseline(experiment, "auc")
         rows.append(
             {
                 "norms": report.set_name(experiment),
@@ -71,23 +78,52 @@ def _measures(report: Report) -> Table:
                 "PLSR, same vectors": report.cell(
                     Run(experiment, report.about.best_space, PAPER_METHOD), measure
                 ),
-                "no vectors": report.cell(
-                    report.baseline(experiment, others.get(measure, "feature_mean")), measure
-                ),
+                "no vectors": report.cell(rival, measure),
+                "which is": method_name(rival.method)
+                if len(report.results.values(rival, measure))
+                else "",
             }
         )
+        helped = Run(experiment, WITH_ENGLISH, model.method)
+        if measure in ("spearman", "spearman_annotators", "exact") and len(
+            report.results.values(helped, measure)
+        ):
+            own = {
+                method: report.cell(helped, measure),
+                f"{method}, sealed fifth": report.cell(helped, measure, "sealed"),
+            }
+            rows.append(
+                rows[-1] | own | {"measure": f"{label}, with english's answers as an input"}
+            )
     note = (
         f"With the {report.about.best_space} space. Each pair is asked its annotators' question: given "
         "relevance for listed features, and outright for exhaustive norms. The sealed fifth is one "
         "fixed split, whose concepts in QMR, AD and Leuven played no part in gp's design. “No vectors” is "
-        "each feature's mean or, for quantifiers, its best-scoring or most common label."
+        f"the strongest, on these test concepts, of four simple baselines and {method} itself given "
+        "everything but vectors."
     )
+    if len(report.experiments) > 1:
+        note += (
+            f" On the union, asking each pair its own question tells {method} which kind of set it is "
+            "from. “Feature mean by kind of set” is told the same; PLSR cannot use it. In the row "
+            "“the open question for every pair” no method is told."
+        )
+    if len(report.results.external) and report.about.compare_with_paper:
+        note += (
+            " The shares of Leuven's true and false pairs that gp affirms were aimed at during "
+            "development, so they are no test result."
+        )
     first = report.model(report.experiments.first)
     if len(report.results.values(first, "one_annotator")):
         note += (
             f" On the same pairs of {report.set_name(first.experiment)}, one annotator agrees with "
             f"another at {report.cell(first, 'one_annotator')}, and the mean of the others with one at "
             f"{report.cell(first, 'other_annotators')}: that is the bar for “against single annotators”."
+        )
+    if (report.results.fits["space"] == WITH_ENGLISH).any():
+        note += (
+            " The labels of english are a language model's, which may have met these public norms in"
+            " its own training."
         )
     if "encoder" in report.about.spaces:
         note += (
@@ -148,6 +184,7 @@ def _ablations(report: Report) -> Table:
         rivals = {f"only {space}": Run(experiment, space, method) for space in spaces}
         rivals |= {f"all but {space}": Run(experiment, without(space), method) for space in spaces}
         rivals["feature wording alone"] = Run(experiment, WORDING, method)
+        rivals["no vectors at all"] = report.baseline(experiment, method)
         rivals["each feature's mean"] = report.baseline(experiment)
         for label, rival in rivals.items():
             if found := _compare(report, report.model(experiment), rival):

@@ -103,6 +103,8 @@ def _delimited(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
     separator = next(
         mark for mark in lines_with if lines_with[mark] >= 0.6 * max(lines_with.values())
     )
+    if not any(lines_with.values()):
+        separator = " "
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     records, line = [], 1
     try:

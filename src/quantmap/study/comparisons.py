@@ -3,12 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from quantmap.evaluation.runs import BASELINE, COMBINED, NO_VECTORS, PAPER_METHOD, WORDING, without
+from quantmap.evaluation.runs import (
+    BASELINE,
+    COMBINED,
+    NO_VECTORS,
+    PAPER_METHOD,
+    WITH_ENGLISH,
+    WORDING,
+    without,
+)
 from quantmap.mapping.method import find_method, method_label
 from quantmap.study.inputs import Inputs
 from quantmap.study.params import Params
 
-BASELINES = ("feature_mode", "feature_mean", "feature_best", "nearest", "plsr_shuffled")
+BASELINES = ("feature_mode", "feature_mean", "feature_best", "feature_mean_by_set")
+BASELINES_WITH_VECTORS = ("nearest", "plsr_shuffled", "plsr_imputed")
 
 
 class Evaluation(NamedTuple):
@@ -23,7 +32,11 @@ class Evaluation(NamedTuple):
 def spaces_of(space: str, available: list[str]) -> tuple[list[str], list[str]]:
     """The spaces that give concepts their vectors under this name, and those that give features."""
     groups = {without(name): [n for n in available if n != name] for name in available}
-    groups |= {name: [name] for name in available} | {COMBINED: available, NO_VECTORS: []}
+    groups |= {name: [name] for name in available} | {
+        COMBINED: available,
+        WITH_ENGLISH: available,
+        NO_VECTORS: [],
+    }
     return ([], available) if space == WORDING else (groups[space], groups[space])
 
 
@@ -47,7 +60,7 @@ def evaluations(params: Params, inputs: Inputs) -> Iterator[Evaluation]:
                 parts += extras * (is_main and start == 0 and experiment == experiments.first)
                 yield Evaluation(experiment, space, method_label(method), "+".join(parts))
 
-    for method in dict.fromkeys([*methods, *BASELINES]):
+    for method in dict.fromkeys([*methods, *BASELINES, *BASELINES_WITH_VECTORS]):
         if not find_method(method).uses_vectors:
             yield from jobs(NO_VECTORS, method, True, method in (*methods, BASELINE))
             continue
@@ -56,7 +69,11 @@ def evaluations(params: Params, inputs: Inputs) -> Iterator[Evaluation]:
             is_main = space == inputs.best_space and method in methods
             yield from jobs(space, method, space in in_full, is_main)
     if find_method(methods[0]).reads_wording:
+        yield from jobs(NO_VECTORS, methods[0], True, False)
         yield from jobs(WORDING, methods[0], False, False)
+    if study.with_english:
+        found = jobs(WITH_ENGLISH, methods[0], True, False)
+        yield from (job for job in found if job.experiment in experiments.sets)
     if find_method(methods[0]).uses_vectors and len(spaces) > 2:
         for space in spaces:
             yield from jobs(without(space), methods[0], False, False)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from quantmap.core.errors import QuantmapError
 from quantmap.corpus.formats import CorpusFile, check_distinct, find_files
-from quantmap.datasets.sources import locate
-from quantmap.evaluation.runs import COMBINED, NO_VECTORS, WORDING
+from quantmap.datasets.sources import locate, locate_all, pinned_maximum
+from quantmap.english.embedders import EMBEDDERS, english_files
+from quantmap.evaluation.runs import COMBINED, NO_VECTORS, WITH_ENGLISH, WORDING
 from quantmap.evaluation.splits import draw
 from quantmap.norms.merging import read_experiments
 from quantmap.norms.reading import NormFile
@@ -26,7 +27,9 @@ class Inputs:
         self.norm_files = {
             group: {
                 name: NormFile(
-                    locate(s.file, f"{setting}.{group}.{name}.file"), s.maximum, s.encoding
+                    locate(s.file, f"{setting}.{group}.{name}.file"),
+                    s.maximum or pinned_maximum(s.file),
+                    s.encoding,
                 )
                 for name, s in getattr(study, group).items()
             }
@@ -40,24 +43,29 @@ class Inputs:
         self.test_concepts = held_out_sizes(params, self.experiments)
         check_methods(params.mapping.methods, self.experiments.merged)
         self.men = locate(study.men, f"{setting}.men") if study.men else None
+        types = study.feature_types
+        self.feature_types = [locate(types, f"{setting}.feature_types")] if types else []
         self.shards = {
             digest([f.path.parts[-3:] for f in shard])[:8]: shard for shard in _shards(params)
         }
 
         # Each space with its raw files: none for one that is made from the corpus.
         self.spaces: dict[str, list[Path]] = {COUNT_SPACE: []} if self.shards else {}
+        self.embedders: dict[str, str] = {}  # those that are opened by a name, not from a file
         for name, reference in study.vectors.items():
             key = f"{setting}.vectors.{name}"
-            if name in (COUNT_SPACE, ENCODER, COMBINED, NO_VECTORS, WORDING):
+            if name in (COUNT_SPACE, ENCODER, COMBINED, NO_VECTORS, WITH_ENGLISH, WORDING):
                 raise QuantmapError(f"{key}: that name is reserved; choose another")
             if reference == TRAINED and not self.shards:
                 raise QuantmapError(f"{key} is {TRAINED}, but there is no corpus; add one")
-            self.spaces[name] = [] if reference == TRAINED else [locate(reference, key)]
-        self.encoder = study.encoder
-        if self.encoder:
-            if not self.encoder.startswith(PREFIX):
-                self.encoder = str(locate(self.encoder, f"{setting}.encoder"))
-            self.spaces[ENCODER] = list(Encoder(self.encoder).files)
+            if reference in EMBEDDERS:
+                self.embedders[name], self.spaces[name] = reference, english_files()
+            else:
+                self.spaces[name] = [] if reference == TRAINED else locate_all(reference, key)
+        if encoder := study.encoder:
+            if not encoder.startswith(PREFIX):
+                encoder = str(locate(encoder, f"{setting}.encoder"))
+            self.embedders[ENCODER], self.spaces[ENCODER] = encoder, list(Encoder(encoder).files)
         if not self.spaces:
             raise QuantmapError(f"{setting} has no space; give it a corpus, vectors or an encoder")
         self.word_spaces = [name for name in self.spaces if name != ENCODER]

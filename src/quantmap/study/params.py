@@ -61,6 +61,7 @@ class NormSet(Settings):
     test_concepts: PositiveInt | None = None  # a quarter by default
     maximum: PositiveFloat | None = None
     encoding: str = "utf-8"
+    by_split: bool = True  # whether external norms are also put to each split's model
 
 
 class Study(Groups):
@@ -79,6 +80,11 @@ class Study(Groups):
     example_concepts: list[NormName] = Field(default_factory=list)
     example_pairs: list[tuple[NormName, NormName]] = Field(default_factory=list)
     compare_with_paper: bool = False
+    also_seen_features_only: bool = False
+    feature_types: str | None = None
+    default_model: bool = True
+    with_english: bool = False
+    external_folds: Annotated[int, Field(ge=2)] | None = None
 
 
 class Params(Groups):

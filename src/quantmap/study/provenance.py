@@ -11,6 +11,7 @@ from quantmap.study.params import Params, in_force
 
 def about(params: Params, inputs: Inputs) -> dict[str, Any]:
     shown = {"note", "animal_features", "example_concepts", "example_pairs", "compare_with_paper"}
+    shown.add("also_seen_features_only")
     return params.chosen.model_dump(include=shown) | {
         "study": params.study,
         "spaces": list(inputs.spaces),

@@ -2,26 +2,32 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from quantmap.files import storage
+from quantmap.vectors.covariates import Covariates
 
 
 @dataclass(frozen=True)
 class Embedded:
     names: list[str]
     vectors: dict[str, np.ndarray]  # by space, (names, dimensions); NaN where a name has none
+    covariates: Covariates | None = None  # of concepts, with each feature
 
     def __len__(self) -> int:
         return len(self.names)
 
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names)}
+
     def take(self, names: Iterable[str]) -> "Embedded":
-        index = {name: row for row, name in enumerate(self.names)}
-        rows = [index[name] for name in names]
+        rows = [self.rows[name] for name in names]
         vectors = {space: matrix[rows] for space, matrix in self.vectors.items()}
-        return Embedded([self.names[row] for row in rows], vectors)
+        return Embedded([self.names[row] for row in rows], vectors, self.covariates)
 
     def has(self, space: str) -> np.ndarray:
         return np.asarray(~np.isnan(self.vectors[space][:, 0]))

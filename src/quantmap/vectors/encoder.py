@@ -2,13 +2,16 @@
 
 import shutil
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from quantmap.core.errors import QuantmapError
 from quantmap.language.names import as_phrase
@@ -19,6 +22,7 @@ PREFIX = "hf:"
 TOKENIZER = "tokenizer.json"
 NETWORKS = ("onnx/model.onnx", "model.onnx")
 LONGEST_TEXT = 128  # tokens
+BATCH_TOKENS, THREADS = 400, 2
 # A bare word is an odd sentence, so a concept is the mean of a few phrasings.
 PHRASINGS = ("{}", "a {}", "what a typical {} is like")
 
@@ -35,14 +39,24 @@ class Encoder(Embedder):
         """The mean of each text's token vectors, at unit length."""
         tokenizer, network = self._runtime
         wanted = {entry.name for entry in network.get_inputs()}
-        vectors = []
-        # One text a run: with no padding, its vector cannot depend on what it is asked with.
-        for text in texts:
-            ids = np.array([tokenizer.encode(text).ids], np.int64)
+        tokens = [found.ids for found in tokenizer.encode_batch(list(texts))]
+
+        def encode(rows: list[int]) -> np.ndarray:
+            ids = np.array([tokens[row] for row in rows], np.int64)
             inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-            states = network.run(None, {name: inputs[name] for name in wanted})[0]
-            vectors.append(states[0].mean(axis=0))
-        return unit_rows(np.array(vectors, np.float32))
+            return np.asarray(network.run(None, {k: inputs[k] for k in wanted})[0].mean(axis=1))
+
+        # Texts of one length go together: with no padding, none can affect another's vector.
+        order, batches = sorted(range(len(tokens)), key=lambda row: len(tokens[row])), []
+        for length, group in groupby(order, key=lambda row: len(tokens[row])):
+            rows, size = list(group), 1 + BATCH_TOKENS // length
+            batches += [rows[start : start + size] for start in range(0, len(rows), size)]
+        with ThreadPoolExecutor(THREADS) as pool:
+            shown = tqdm(
+                pool.map(encode, batches), "encoding", len(batches), False, delay=2, disable=None
+            )
+            vectors = np.vstack(list(shown))
+        return unit_rows(vectors[np.argsort(order)].astype(np.float32))
 
     def embed_concepts(self, concepts: Sequence[str]) -> np.ndarray:
         phrases = [as_phrase(concept) for concept in concepts]

@@ -162,3 +162,12 @@ def _binary_rows(path: Path, stream: IO[bytes], dimensions: int) -> Iterator[_Ro
         word = buffer[position:space].strip().decode(errors="replace")
         yield _Row(f"word {number}", word, np.frombuffer(buffer, "<f4", dimensions, space + 1))
         position = space + 1 + size
+
+
+def read_arrays(*pairs: Path) -> Space:
+    """NumPy arrays, each followed by the file that names its rows. A word's first row wins."""
+    rows: dict[str, np.ndarray] = {}
+    for matrix, vocabulary in zip(pairs[::2], pairs[1::2], strict=True):
+        for word, row in zip(vocabulary.read_text("utf-8").split(), np.load(matrix), strict=True):
+            rows.setdefault(word, row)
+    return Space(list(rows), np.array(list(rows.values()), np.float32))

@@ -28,19 +28,24 @@ class QuantifierClassifier:
 
         process, held_out = fit_process(training, _targets(training.norms))
         scores = _scores(held_out, extra)
+        if covariates := training.concepts.covariates:
+            cells = training.norms.cells(covariates.concepts, covariates.features)
+            scores = np.column_stack([scores, covariates.values[cells]])
         calibration = Calibration.fit(scores, training.norms.quantifiers)
         return cls(process, calibration), calibration.probabilities(scores)
 
     def predict(
         self, concepts: Embedded, features: Embedded, extra: np.ndarray | None = None
     ) -> np.ndarray:
-        means = self.process.predict(concepts, features)
-        return self.calibration.probabilities(_scores(means, extra))
+        scores = _scores(self.process.predict(concepts, features), extra)
+        if concepts.covariates:
+            scores = np.dstack([scores, concepts.covariates.of(concepts.names, features.names)])
+        return self.calibration.probabilities(scores)
 
 
 def expected_rank(probabilities: np.ndarray) -> np.ndarray:
     """On the scale from no (0) to all (4)."""
-    return np.asarray(probabilities @ np.arange(len(QUANTIFIERS)))
+    return np.asarray(probabilities @ np.arange(len(QUANTIFIERS), dtype=probabilities.dtype))
 
 
 def _scores(means: np.ndarray, extra: np.ndarray | None) -> np.ndarray:

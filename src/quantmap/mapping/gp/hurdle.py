@@ -43,6 +43,9 @@ class HurdleModel:
         margin = scores - self.threshold
         applies = expit(SLOPE * margin)
         in_full = np.minimum(applies, expit(FULL_SLOPE * (margin - FULL_MARGIN)))
+        # There is no doubt that a feature applies where it was listed in training.
+        is_listed = self.relevance.was_listed(concepts, features)
+        applies[is_listed] = in_full[is_listed] = 1
         overall = relevant * applies[..., None]
         withheld = relevant[..., MOST:] * (applies - in_full)[..., None]
         overall[..., MOST:] -= withheld

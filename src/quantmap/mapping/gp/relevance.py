@@ -105,6 +105,10 @@ class PositiveUnlabelledClassifier:
             scores[:, asked] = self._score(found)
         return ListingScores(*scores)
 
+    def was_listed(self, concepts: Embedded, features: Embedded) -> np.ndarray:
+        rows, columns = self.concepts.indices(concepts), self.features.indices(features)
+        return np.asarray(self.listed[rows][:, columns] & np.outer(rows >= 0, columns >= 0))
+
     def _score(self, x: np.ndarray) -> ListingScores:
         odds = self.network.log_odds(x) - self.unseen_feature_bias * (x[..., TIMES_LISTED] == 0)
         return ListingScores(odds, odds - x[..., LOG_RATE] + SUPPORT_WEIGHT * x[..., SUPPORT])

@@ -41,9 +41,11 @@ def affinities(
     """
     layers = []
     for space in known_concepts.centres:
-        usual = known_concepts.centred(known_concepts.items, space).mean(axis=0)
+        usual = known_concepts.own(space).mean(axis=0)
         directions = known_concepts.centred(concepts, space) - usual
-        layers.append(directions @ known_features.centred(features, space).T)
+        wordings = known_features.centred(features, space)
+        # A space that gives features no vectors may say so with one column of NaN.
+        layers.append(directions[:, : wordings.shape[1]] @ wordings.T)
     return np.array(layers or [np.zeros((len(concepts), len(features)))], np.float32)
 
 
@@ -58,7 +60,7 @@ def wording_kernels(trained: TrainingVectors, features: Embedded) -> Iterator[np
     yield shared_words(names, known)
     yield _tf_idf_cosines(names, known, _letter_runs)
     for space in trained.centres:
-        cosines = trained.centred(features, space) @ trained.centred(trained.items, space).T
+        cosines = trained.centred(features, space) @ trained.own(space).T
         both = np.outer(features.has(space), trained.items.has(space))
         near = rbf(cosines, 1.5) * both
         yield cosines

@@ -1,8 +1,9 @@
-"""Fitting the Gaussian process without ever forming its pairs x pairs matrix.
+"""Fitting the Gaussian process.
 
 Kernel weights maximise the marginal likelihood of small blocks of pairs, taken as independent.
-Coefficients come from conjugate gradients: as the kernel is a sum of Kronecker products, each
-step needs only products of a concepts x features grid with the two small kernels.
+With few pairs the dual coefficients come from a Cholesky factorisation. With more they come from
+conjugate gradients, which never form the pairs x pairs matrix: as the kernel is a sum of Kronecker
+products, each step needs only products of a concepts x features grid with the two small kernels.
 """
 
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from quantmap.mapping.method import Training
 
 BLOCK_PAIRS, BLOCKS = 360, 12
 STEPS = 15
+EXACT_PAIRS = 7000  # their covariance takes 200 MB
 LEAST_NOISE = 0.05
 TOLERANCE, FOLD_TOLERANCE = 5e-3, 2e-2
 # Gathering single cells beats a whole matrix product when fewer than this share are annotated.
@@ -63,6 +65,39 @@ class _Kernel:
             return np.asarray(interaction + main_effect + matches @ (vector @ weighted))
 
         return LinearOperator((len(rows), len(cells[0])), product, dtype=np.float32)
+
+    def fit_exactly(self, targets: np.ndarray, folds: list[np.ndarray]) -> tuple[np.ndarray, ...]:
+        """The dual coefficients, and each fold's predictions from the others."""
+        size = len(self.rows)
+        matrix = np.empty((size, size), np.float32)
+        for start in range(0, size, 500):
+            part = slice(start, start + 500)
+            rows, columns = self.rows[part], self.columns[part]
+            matrix[part] = self.interaction[columns].take(self.columns, axis=1)
+            matrix[part] *= self.concept_kernel[rows].take(self.rows, axis=1)
+            matrix[part] += self.main_effect[columns].take(self.columns, axis=1)
+            matrix[part] += (self.matches[part] * self.weights.affinity) @ self.matches.T
+        matrix[np.diag_indices(size)] += self.weights.noise
+        factor, failed = lapack.spotrf(matrix.T, overwrite_a=True)
+        if failed:
+            raise QuantmapError("the Gaussian process cannot be solved; try --method plsr")
+        coefficients = lapack.spotrs(factor, targets)[0]
+        precision = lapack.spotri(factor, overwrite_c=True)[0]  # its upper triangle
+        held_out = targets.copy()
+        for pairs in folds:  # Rasmussen & Williams (2006), equation 5.12, for a block of pairs
+            if pairs.any():
+                block = precision[np.ix_(pairs, pairs)]
+                held_out[pairs] -= lapack.sposv(block, coefficients[pairs])[1]
+        return coefficients, held_out
+
+    def fit_iteratively(
+        self, targets: np.ndarray, folds: list[np.ndarray]
+    ) -> tuple[np.ndarray, ...]:
+        held_out = np.zeros_like(targets)
+        for pairs in folds:
+            solution = self.solve(~pairs, targets, FOLD_TOLERANCE)
+            held_out[pairs] = np.array([self.between(pairs, ~pairs) @ s for s in solution.T]).T
+        return self.solve(np.ones(len(targets), bool), targets, TOLERANCE), held_out
 
     def solve(self, pairs: np.ndarray, targets: np.ndarray, tolerance: float) -> np.ndarray:
         signal, noise = self.between(pairs, pairs), np.float32(self.weights.noise)
@@ -106,13 +141,9 @@ def fit_process(training: Training, targets: np.ndarray) -> tuple[GaussianProces
         concept_kernel, *feature_kernels(weights, wordings), matches, rows, columns, weights
     )
 
-    everything = np.ones(len(rows), bool)
-    dual_coefficients = kernel.solve(everything, targets, TOLERANCE)
-    held_out = np.zeros_like(targets)
-    for fold in training.folds():
-        pairs = fold[rows]
-        solution = kernel.solve(~pairs, targets, FOLD_TOLERANCE)
-        held_out[pairs] = np.array([kernel.between(pairs, ~pairs) @ s for s in solution.T]).T
+    del wordings, blocks  # large, and so is the covariance
+    fit = kernel.fit_exactly if len(rows) <= EXACT_PAIRS else kernel.fit_iteratively
+    dual_coefficients, held_out = fit(targets, [fold[rows] for fold in training.folds()])
     slopes = (matches * weights.affinity).T @ dual_coefficients
     concept_weights = weights_by_concept(
         dual_coefficients, rows, columns, kernel.main_effect, kernel.interaction
@@ -144,13 +175,12 @@ class _Block:
         matrix[np.diag_indices_from(matrix)] += weights.noise
         factor = lapack.spotrf(matrix)[0]
         inverse = lapack.spotri(factor)[0]
-        inverse = inverse + np.triu(inverse, 1).T
+        inverse = np.ascontiguousarray(inverse + np.triu(inverse, 1).T)
         solution = inverse @ self.target
         derivative = (inverse - np.outer(solution, solution)) / 2
         gradient = [
-            *np.tensordot(
-                [derivative, derivative * concept_kernel], self.wordings, ((1, 2), (1, 2))
-            ),
+            np.tensordot(self.wordings, derivative),
+            np.tensordot(self.wordings, derivative * concept_kernel),
             np.tensordot(self.spaces, derivative * interaction),
             ((derivative @ self.matches) * self.matches).sum(axis=0),
             [np.trace(derivative)],

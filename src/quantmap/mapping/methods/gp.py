@@ -14,14 +14,16 @@ from scipy.special import expit
 
 from quantmap.core.errors import QuantmapError
 from quantmap.mapping.gp.classifier import QuantifierClassifier, expected_rank
+from quantmap.mapping.gp.dense import DenseModel
 from quantmap.mapping.gp.hurdle import HurdleModel
 from quantmap.mapping.kernels import TrainingVectors
 from quantmap.mapping.method import FEWEST_CONCEPTS, Answer, Method, Prediction, Training
 from quantmap.norms.norms import Norms
-from quantmap.quantifiers.scale import NO, QUANTIFIERS, SOME
+from quantmap.quantifiers.scale import FEW, NO, QUANTIFIERS, SOME
 from quantmap.vectors.embedded import Embedded
 
-MOST_PAIRS, MOST_CONCEPTS, MOST_FEATURES, MOST_CELLS = 500_000, 3_000, 5_000, 8_000_000
+# Of pairs, concepts, features, and concepts x features.
+LIMITS, DENSE_LIMITS = (500_000, 3_000, 5_000, 8_000_000), (4_000_000, 8_000, 80_000, 4_000_000)
 NEIGHBOURS = 5
 ENOUGH_LABELS = 10
 # In the members' standard deviations: how far below their mean trust is even, at most; and how
@@ -35,16 +37,15 @@ class GaussianProcessMethod(Method):
     shares: np.ndarray  # what each quantifier stands for
     hurdle: HurdleModel | None
     exhaustive: QuantifierClassifier | None
+    dense: DenseModel | None = None  # for a large grid, in place of the other two
 
     @classmethod
     def check(cls, norms: Norms) -> None:
         concepts, features = len(norms.concepts), len(norms.features)
-        for size, limit, what in (
-            (len(norms), MOST_PAIRS, "annotated pairs"),
-            (concepts, MOST_CONCEPTS, "concepts"),
-            (features, MOST_FEATURES, "features"),
-            (concepts * features, MOST_CELLS, "concepts x features"),
-        ):
+        sizes = len(norms), concepts, features, concepts * len(norms.main_features)
+        names = "annotated pairs", "concepts", "features", "concepts x features"
+        limits = DENSE_LIMITS if norms.is_dense else LIMITS
+        for size, limit, what in zip(sizes, limits, names, strict=True):
             if size > limit:
                 raise QuantmapError(
                     f"{size:,} {what} are over the gp method's limit of {limit:,}; "
@@ -55,26 +56,30 @@ class GaussianProcessMethod(Method):
     def fit(cls, training: Training) -> Self:
         norms = training.norms
         cls.check(norms)
+        # Norms given as numbers have their own typical share for each quantifier.
+        means = norms.pairs.groupby("quantifier")["share"].mean().reindex(range(len(QUANTIFIERS)))
+        shares = np.sort(np.where(means.isna(), norms.weights.array(), means))
+        if norms.is_dense:
+            return cls(shares, None, None, DenseModel.fit(training))
         exhaustive = norms.where(norms.pairs["exhaustive"].to_numpy())
-        relevant = norms.where(~norms.pairs["exhaustive"].to_numpy() | (norms.quantifiers >= SOME))
-        if len(exhaustive) == len(norms) or not _tells_relevance(relevant):
+        relevant = norms.where(norms.pairs["listed"].to_numpy() | (norms.quantifiers >= SOME))
+        if not norms.pairs["listed"].any() or not _tells_relevance(relevant):
             hurdle, exhaustive = None, norms
         else:
             hurdle = HurdleModel.fit(training.on(relevant))
         direct = None
         if hurdle is None or len(exhaustive.concepts) >= FEWEST_CONCEPTS:
             direct, _ = QuantifierClassifier.fit(training.on(exhaustive))
-        # Norms given as numbers have their own typical share for each quantifier.
-        means = norms.pairs.groupby("quantifier")["share"].mean().reindex(range(len(QUANTIFIERS)))
-        return cls(np.sort(np.where(means.isna(), norms.weights.array(), means)), hurdle, direct)
+        return cls(shares, hurdle, direct)
 
     def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
+        if self.dense:
+            overall, salience = self.dense.predict(concepts, features)
+            return Prediction(self._answer(overall), self._answer(given_some(overall)), salience)
         if self.hurdle is None:
             assert self.exhaustive
             overall = self.exhaustive.predict(concepts, features)
-            relevant = (overall + 1e-12) * (np.arange(len(QUANTIFIERS)) > NO)
-            relevant /= relevant.sum(axis=-1, keepdims=True)
-            return Prediction(self._answer(overall), self._answer(relevant))
+            return Prediction(self._answer(overall), self._answer(given_some(overall)))
 
         overall, relevant, odds = self.hurdle.predict(concepts, features)
         if self.exhaustive:
@@ -87,6 +92,9 @@ class GaussianProcessMethod(Method):
                 overall[:, covered] = trust * direct + (1 - trust) * overall[:, covered]
         return Prediction(self._answer(overall), self._answer(relevant), odds)
 
+    def is_unfamiliar(self, concepts: Embedded) -> np.ndarray | None:
+        return self.dense.is_unfamiliar(concepts) if self.dense else None
+
     def _answer(self, probabilities: np.ndarray) -> Answer:
         # The share at the expected place on the scale. The expected share would all but erase
         # the steps from no to few and from most to all.
@@ -98,9 +106,10 @@ class GaussianProcessMethod(Method):
         assert self.hurdle and self.exhaustive
         trained = self.hurdle.relevance.concepts
         process = self.exhaustive.process
-        is_member = np.isin(trained.items.names, _well_covered(process.concepts, process.rows))
+        members_by_name = _well_covered(process.concepts, process.rows)
+        is_member = np.isin(trained.items.names, members_by_name)
         if not trained.centres or not 1 < is_member.sum() < len(is_member):
-            return np.full(len(concepts), is_member.mean())
+            return np.where(np.isin(concepts.names, members_by_name), 1, is_member.mean())
 
         def membership(cosines: np.ndarray) -> np.ndarray:
             """How near the nearest members are, and half as much how far the nearest others."""
@@ -116,7 +125,15 @@ class GaussianProcessMethod(Method):
         # Weak vectors leave the other concepts near the members, and the edge must lie between.
         edge = min(DOMAIN_EDGE, gap / 2) if gap > LEAST_GAP else DOMAIN_EDGE
         found = membership(trained.cosines(concepts).mean(axis=0))
-        return np.asarray(expit(3 * ((found - centre) / deviation + edge)))
+        trust = expit(3 * ((found - centre) / deviation + edge))
+        return np.where(np.isin(concepts.names, members_by_name), 1, trust)
+
+
+def given_some(probabilities: np.ndarray) -> np.ndarray:
+    """Given that the answer is not "no". Where nothing else was possible, that means "few"."""
+    rest = probabilities.copy()
+    rest[..., NO], rest[..., FEW] = 0, rest[..., FEW] + 1e-12
+    return np.asarray(rest / rest.sum(axis=-1, keepdims=True))
 
 
 def _well_covered(trained: TrainingVectors, places: np.ndarray) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from quantmap.mapping.method import Answer, Method, Prediction, Training, pick_columns
 from quantmap.mapping.pls import PLS, fit_pls
+from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
 
 MOST_COMPONENTS = 100
@@ -20,6 +21,12 @@ class PLSR(Method):
     scales: dict[str, float]
     features: list[str]
     pls: PLS
+    unseen: float = 0.0  # the answer on a feature that no training concept has
+
+    @classmethod
+    def targets(cls, norms: Norms) -> tuple[np.ndarray, float]:
+        """The set-theoretic space, and `unseen`."""
+        return norms.matrix(norms.concepts, norms.features), 0.0
 
     @classmethod
     def fit(cls, training: Training) -> Self:
@@ -29,16 +36,16 @@ class PLSR(Method):
             for space, vectors in training.concepts.vectors.items()
         }
         norms, x = training.norms, _predictors(training.concepts, scales)
-        y = norms.matrix(norms.concepts, norms.features)
+        y, unseen = cls.targets(norms)
         wanted = training.options.components
         pls = fit_pls(x, y, _cross_validate(x, y, training) if wanted == "auto" else wanted)
         if wanted not in ("auto", len(pls.rotations)) and not training.is_fold:
             log.warning(f"PLSR stopped at {len(pls.rotations)} of {wanted} components: the rank")
-        return cls(scales, norms.features, pls)
+        return cls(scales, norms.features, pls, unseen)
 
     def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
         shares = self.pls.predict(_predictors(concepts, self.scales))
-        return Prediction(Answer(pick_columns(shares, self.features, features, 0.0)))
+        return Prediction(Answer(pick_columns(shares, self.features, features, self.unseen)))
 
     def choices(self) -> dict[str, float]:
         return {"components": len(self.pls.rotations)}

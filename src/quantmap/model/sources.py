@@ -9,6 +9,7 @@ import numpy as np
 
 from quantmap.core.errors import QuantmapError
 from quantmap.core.plugins import only_subclass, run_file
+from quantmap.english.embedders import EMBEDDERS
 from quantmap.files import storage
 from quantmap.language.names import normalise
 from quantmap.vectors.embedder import OWN, Embedder
@@ -28,6 +29,8 @@ def open_source(
         return given
     if hasattr(given, "index_to_key"):  # gensim's KeyedVectors
         space = Space([str(key) for key in given.index_to_key], given.vectors)
+    elif str(given) in EMBEDDERS:
+        return EMBEDDERS[str(given)]()
     elif is_encoder(str(given)):
         return Encoder(str(given))
     elif is_own_embedder(given):
@@ -50,8 +53,8 @@ def open_stored(name: str, model: Path, min_frequency: int) -> Embedder:
     """The source that `Embedder._store` gave this name."""
     if name.startswith(OWN):
         return Awaited(name.removeprefix(OWN))
-    if name.startswith(PREFIX):
-        return Encoder(name)
+    if name.startswith(PREFIX) or name in EMBEDDERS:
+        return open_source(name)
     folder = model / Path(name).name
     if (folder / TOKENIZER).exists():
         return Encoder(str(folder))

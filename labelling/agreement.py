@@ -1,0 +1,27 @@
+"""Print how far the second labelling, in again/, agrees with the norms on the shared features."""
+
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import cohen_kappa_score
+
+from quantmap.english.norms import english_norms, labelled_senses, norm_files
+from quantmap.language.names import split_sense
+from quantmap.norms.folder import read_labels, read_rows
+
+files, norms = sorted(Path(__file__).with_name("again").glob("*.tsv")), english_norms()
+again = read_labels(norm_files()[0], *files, weights=norms.weights)
+names = {(split_sense(concept)[0], sense): concept for concept, sense in labelled_senses().items()}
+senses = {row["concept"]: row["sense"] for file in files for row in read_rows(file)}
+both = {
+    c: names[key] for c, sense in senses.items() if (key := (split_sense(c)[0], sense)) in names
+}
+first = norms.rank_matrix(list(both.values()), norms.shared_features).ravel()
+second = again.rank_matrix(list(both), norms.shared_features).ravel()
+listed = (first > 0) | (second > 0)
+print(f"{len(both)} of {len(senses)} concepts were labelled in the same sense both times")
+print(f"same label: {np.mean(first == second):.1%}")
+print(f"where either is not no: {np.mean((first == second)[listed]):.1%}")
+print(f"within one step, of those: {np.mean((abs(first - second) <= 1)[listed]):.1%}")
+print(f"quadratic kappa: {cohen_kappa_score(first, second, weights='quadratic'):.3f}")
+print(f"most or all in the second, but no in the first: {np.mean(first[second >= 3] == 0):.1%}")

@@ -1,0 +1,31 @@
+"""Published judgements in layouts of their own, as long tables of concept, feature and share."""
+
+from pathlib import Path
+
+import pandas as pd
+
+COLOURS = "black blue brown gray green orange pink purple red white yellow".split()
+# Forbes et al. shortened McRae's names. These two no longer read as predicates.
+_FORBES_WORDING = {"pairs": "comes_in_pairs", "words_on_it": "has_words_on_it"}
+
+
+def forbes(judgements: Path, test_objects: Path, test: bool) -> str:
+    """A pair on which the judges did not agree is left blank."""
+    grid = pd.read_csv(judgements, index_col=0).rename(columns=_FORBES_WORDING)
+    grid = grid[grid.index.isin(test_objects.read_text("utf-8").split()) == test]
+    return _long(grid.where(grid >= 0))
+
+
+def coda(annotations: Path, objects: Path) -> str:
+    """Each rater's ratings of an object are scaled to sum to 1, and then averaged."""
+    ratings = pd.read_json(annotations, lines=True).query("included")
+    names = pd.read_json(objects, lines=True).set_index("class_id")["ngram"]
+    shares = ratings[COLOURS].div(ratings[COLOURS].sum(axis=1), axis=0)
+    # A few rated objects are not among the 521 that CoDa publishes, and so get no name.
+    return _long(shares.groupby(ratings["class_id"].map(names)).mean().add_prefix("is_"))
+
+
+def _long(grid: pd.DataFrame) -> str:
+    table = grid.rename_axis("concept").reset_index()
+    table = table.melt("concept", var_name="feature", value_name="share")
+    return str(table.to_csv(sep="\t", index=False, float_format="%.9g", lineterminator="\n"))

@@ -1,0 +1,1 @@
+"""The built-in model `english`: its norms, its lexicon, and how a word gets its vector."""

@@ -1,0 +1,90 @@
+"""A word's two vectors in `english`: one for its definition, and one for its place in WordNet."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from quantmap.english.lexicon import lexicon_file, load_lexicon
+from quantmap.english.norms import norm_files
+from quantmap.english.senses import find_sense
+from quantmap.language.names import as_phrase, split_sense
+from quantmap.vectors.embedder import Embedder
+from quantmap.vectors.encoder import Encoder
+
+ENCODER = Encoder("hf:Xenova/all-MiniLM-L6-v2")
+DEFINITIONS, TAXONOMY = "builtin:definitions", "builtin:taxonomy"
+TAXONOMY_DIMENSIONS = 2048
+
+
+@dataclass(frozen=True)
+class Definitions(Embedder):
+    """Encodes "yak, a kind of wild ox: large long-haired wild ox of Tibet"."""
+
+    given: Mapping[str, str] = field(default_factory=dict)  # a user's, which beat WordNet's
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        return ENCODER.embed(texts)
+
+    def embed_concepts(self, concepts: Sequence[str]) -> np.ndarray:
+        texts = [self._text(concept) for concept in concepts]
+        vectors = self.embed([text or "" for text in texts])
+        vectors[[text is None for text in texts]] = np.nan
+        return vectors
+
+    def _text(self, concept: str) -> str | None:
+        word, lexicon = as_phrase(split_sense(concept)[0]), load_lexicon()
+        if concept in self.given:
+            return f"{word}: {self.given[concept]}"
+        if not (found := find_sense(concept)):
+            return None
+        synset = lexicon[found.sense]
+        kinds = [found.sense] if found.is_head else synset.hypernyms[:1]
+        kind = "".join(f", a kind of {lexicon[sense].name}" for sense in kinds)
+        return f"{word}{kind}: {synset.definition}"
+
+    def sense_note(self, concept: str) -> str | None:
+        """Which sense a word without labels was taken in."""
+        if concept in self.given or not (found := find_sense(concept)):
+            return None
+        how = "is not in WordNet, and is taken as a kind of" if found.is_head else "is taken as"
+        synset = load_lexicon()[found.sense]
+        return f"{concept} {how} {synset.name}: {synset.definition.replace(';', ',')}"
+
+    def _store(self, folder: Path) -> str:
+        return DEFINITIONS
+
+
+@dataclass(frozen=True)
+class Taxonomy(Embedder):
+    """Marks each of a sense's ancestors, hashed into a fixed number of dimensions."""
+
+    given: Mapping[str, str] = field(default_factory=dict)  # words whose place is not WordNet's
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        return np.full((len(texts), 1), np.nan)  # a feature has no place
+
+    def embed_concepts(self, concepts: Sequence[str]) -> np.ndarray:
+        lexicon = load_lexicon()
+        vectors = np.zeros((len(concepts), TAXONOMY_DIMENSIONS), np.float32)
+        for vector, concept in zip(vectors, concepts, strict=True):
+            if concept in self.given or not (found := find_sense(concept)):
+                vector[:] = np.nan
+                continue
+            for ancestor in (*lexicon.ancestors(found.sense), lexicon[found.sense].field):
+                sign, place = divmod(zlib.crc32(ancestor.encode()), TAXONOMY_DIMENSIONS)
+                vector[place] += (-1) ** sign
+        return vectors
+
+    def _store(self, folder: Path) -> str:
+        return TAXONOMY
+
+
+def english_files() -> list[Path]:
+    """All that these vectors depend on, downloaded if need be."""
+    return [lexicon_file(), *ENCODER.files, *norm_files()]
+
+
+EMBEDDERS = {DEFINITIONS: Definitions, TAXONOMY: Taxonomy}

@@ -1,0 +1,83 @@
+"""Telling when two wordings name one feature: `have four legs` and `has_4_legs`.
+
+Wordings are compared by rule and not by their vectors, since those of `has_2_legs` and
+`has_4_legs`, or of `is_black` and `is_white`, are closer than those of many paraphrases.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+
+from quantmap.language import morphology
+from quantmap.language.names import without_mcrae_prefix
+
+SYNONYMS = Path(__file__).parents[1] / "data" / "synonyms.txt"
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_ARTICLES = ("a", "an", "the", "its", "their")
+
+
+@lru_cache(maxsize=50_000)
+def wording_key(feature: str) -> str:
+    """The same for wordings that differ only in number, articles, spelling or listed synonyms."""
+    text = f" {_plain(feature)} "
+    for phrase, usual in _synonyms():
+        text = text.replace(f" {phrase} ", f" {usual} ")
+    verb, _, rest = text.strip().partition(" ")
+    return f"{verb} {rest.replace(' ', '')}"  # `hand held` is `handheld`
+
+
+def by_wording(features: Iterable[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for feature in features:
+        found.setdefault(wording_key(feature), []).append(feature)
+    return found
+
+
+def reworded(feature: str, known: dict[str, list[str]]) -> str | None:
+    """The feature of `by_wording` that this one rewords. `is_orange` is not `an_orange`."""
+    options = known.get(wording_key(feature), [])
+    alike = [option for option in options if _names_a_kind(option) == _names_a_kind(feature)]
+    is_adjective = "ADJ" in morphology.lemmas(feature.rpartition("_")[2]) if options else False
+    return next(iter(alike or options * (not is_adjective)), None)
+
+
+def _names_a_kind(feature: str) -> bool:
+    return bool(re.match("(is_)?an?_", feature))
+
+
+def _plain(feature: str) -> str:
+    """The verb's lemma, which is `be` where there is none, and then singular words."""
+    words = re.findall(r"[^\W_]+", without_mcrae_prefix(feature)) or [feature]
+    if is_modal := words[0] == "can" and len(words) > 1:
+        words = words[1:]
+    first, verbs = words[0], morphology.lemmas(words[0]).get("VERB", ())
+    if first in ("is", "are", "be"):
+        verb, words = "can be" if is_modal and first == "be" else "be", words[1:]
+    elif verbs and _is_present_verb(first, verbs, is_modal or len(words) > 1):
+        verb, words = first if first in verbs else verbs[0], words[1:]
+    else:
+        verb = "be"
+    rest = [_singular(word) for word in words if word not in _ARTICLES]
+    return " ".join([verb, *(str(_NUMBERS.index(w)) if w in _NUMBERS else w for w in rest)])
+
+
+def _is_present_verb(word: str, verbs: tuple[str, ...], has_more: bool) -> bool:
+    if word not in verbs:
+        return word.endswith("s")
+    if word == "found" or "ADJ" in morphology.lemmas(word):  # `smooth`, `light_weight`
+        return has_more and morphology.usual_tags().get(word) in ("VB", "VBP")
+    return word not in ("hand", "man")
+
+
+def _singular(word: str) -> str:
+    return morphology.singulars(word)[0] if word.endswith("s") and len(word) > 3 else word
+
+
+@cache
+def _synonyms() -> list[tuple[str, str]]:
+    """Each phrase with the first of its line, in the file's order."""
+    lines = [line for line in SYNONYMS.read_text("utf-8").splitlines() if line and line[0] != "#"]
+    return [
+        (phrase, usual) for usual, *rest in (line.split(", ") for line in lines) for phrase in rest
+    ]

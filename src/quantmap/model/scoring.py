@@ -1,0 +1,94 @@
+"""Putting the pairs of some norms to a model, so that its answers can be scored."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from quantmap.core.errors import QuantmapError
+from quantmap.evaluation.judgements import Evaluation, choose_question, score_answers
+from quantmap.evaluation.splits import draw
+from quantmap.files import storage
+from quantmap.model.grid import Answerer
+from quantmap.model.predictor import Predictor
+from quantmap.norms.norms import Norms
+
+
+def evaluate(
+    answerer: Answerer, norms: Norms, given_relevant: bool | None, types: Mapping[str, str]
+) -> Evaluation:
+    question = choose_question(norms, given_relevant)
+    answers = _ask(answerer, norms, question[0])
+    return _score(answers, norms, answerer.predictor.norms.types, types, question)
+
+
+def evaluate_held_out(predictor: Predictor, sets: Sequence[Norms], folds: int) -> list[Evaluation]:
+    """Each concept is answered by a model that was trained again without that concept's fold."""
+    from quantmap.model.training import refit_without
+
+    names = Answerer(predictor).parser.concepts
+    own = [
+        norms.pairs["concept"].map({c: names.get(c) or c for c in norms.concepts}) for norms in sets
+    ]
+    fold_of = {name: int(draw(name) * folds) for concepts in own for name in concepts.unique()}
+    questions = [choose_question(norms, None) for norms in sets]
+    parts: list[list[pd.DataFrame]] = [[] for _ in sets]
+    for fold in range(folds):
+        held_out = [name for name, number in fold_of.items() if number == fold]
+        answerer = Answerer(Predictor(refit_without(predictor.fitted, held_out)))
+        for norms, concepts, question, answers in zip(sets, own, questions, parts, strict=True):
+            if (taken := concepts.isin(held_out).to_numpy()).any():
+                found = _ask(answerer, norms.where(taken), question[0])
+                answers.append(found.set_axis(np.flatnonzero(taken)))
+    return [
+        _score(pd.concat(answers).sort_index(), norms, predictor.norms.types, {}, question)
+        for norms, question, answers in zip(sets, questions, parts, strict=True)
+    ]
+
+
+def save_evaluations(evaluations: Mapping[str, Evaluation], folder: Path) -> None:
+    with storage.writing(folder, "scores") as draft:
+        plain = {name: found.to_dict() for name, found in evaluations.items()}
+        storage.write_json(draft.path / "evaluations.json", plain)
+
+
+def _ask(answerer: Answerer, norms: Norms, given_relevant: bool) -> pd.DataFrame:
+    pairs, training = norms.pairs, answerer.predictor.norms
+    table = answerer.pairs(pairs["concept"], pairs["feature"], given_relevant, gold=False)
+    sums = training.pairs.groupby("feature")["share"].agg(["sum", "size"])
+    # To the open question, a feature that nobody listed for a concept counts as "no".
+    is_listing = ~sums.index.isin(training.pairs["feature"][training.pairs["exhaustive"]].unique())
+    means = sums["sum"] / sums["size"].mask(
+        is_listing & (not given_relevant), len(training.concepts)
+    )
+    is_trained = table["annotated"] != ""
+    return table.assign(
+        training_mean=table["feature"].map(means).fillna(means.mean()).round(12),
+        trained_pair=is_trained,
+        seen_concept=table["concept"].isin(answerer.predictor.concepts),
+        seen_feature=table["feature"].isin(answerer.predictor.features) | is_trained,
+        own_feature=table["feature"],
+        concept=pairs["concept"],
+        feature=pairs["feature"],
+    )
+
+
+def _score(
+    answers: pd.DataFrame,
+    norms: Norms,
+    own_types: Mapping[str, str],
+    types: Mapping[str, str],
+    question: tuple[bool, str],
+) -> Evaluation:
+    skipped, notes = answers[answers["quantifier"] < 0], []
+    if len(skipped):
+        said = f"{len(skipped):,} of {len(answers):,} pairs have no answer"
+        said += f" and are left out (first: {skipped['note'].iloc[0]})"
+        if len(skipped) == len(answers):
+            raise QuantmapError(f"nothing to score: {said}")
+        notes.append(said)
+    if not (types := types or norms.types):  # then those that the model's own norms give
+        names = answers[["feature", "own_feature"]].drop_duplicates().to_numpy()
+        types = {asked: own_types[own] for asked, own in names if own in own_types}
+    return score_answers(answers, norms, types, question, notes)

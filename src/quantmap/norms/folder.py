@@ -1,0 +1,70 @@
+"""Dense norms as a folder: `features.tsv`; `labels/`, with all that is not "no"; and `panels/`."""
+
+import csv
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from quantmap.language.names import normalise
+from quantmap.norms.norms import Norms
+from quantmap.quantifiers.scale import NO, QUANTIFIERS, Weights
+
+LABELS, PANELS = "labels", "panels"
+
+
+def read_rows(path: Path) -> Iterator[dict[str, str]]:
+    lines = (line for line in path.read_text("utf-8").splitlines() if not line.startswith("#"))
+    return csv.DictReader(lines, delimiter="\t")
+
+
+def folder_files(folder: Path) -> list[Path]:
+    parts = (sorted(folder.glob(f"{name}/*.tsv")) for name in (LABELS, PANELS))
+    return [folder / "features.tsv", *chain(*parts)]
+
+
+def read_labels(features_file: Path, *paths: Path, weights: Weights) -> Norms:
+    """Every shared feature of every concept, "no" unless it is listed; each concept's own
+    features; and the panels. Where a pair comes twice, the concept's own list wins."""
+    shared = {row["feature"]: row["type"] for row in read_rows(features_file)}
+    listed = [row for path in paths if path.parent.name != PANELS for row in read_rows(path)]
+    concepts = sorted({row["concept"] for row in listed})
+    row_of = {concept: row for row, concept in enumerate(concepts)}
+    written, rows, labels = list(shared), [], []
+    for row in listed:
+        written += (run := row["features"].split())
+        rows += [row_of[row["concept"]]] * len(run)
+        labels += [QUANTIFIERS.index(row["quantifier"])] * len(run)
+    own = len(rows)
+    for row in (row for path in paths if path.parent.name == PANELS for row in read_rows(path)):
+        written += [row.pop("feature")] * len(row)
+        rows += map(row_of.__getitem__, row)
+        labels += map(QUANTIFIERS.index, row.values())
+    codes, spelt = pd.factorize(np.array(written, object))
+    names, features = pd.factorize(np.array([name.lower() for name in spelt], object), sort=True)
+    shared_columns, columns = np.split(names[codes], [len(shared)])
+
+    # Cells are numbered row by row, so sorting them sorts by concept and then by feature.
+    every = np.add.outer(np.arange(len(concepts)) * len(features), shared_columns).ravel()
+    cells = np.concatenate([np.array(rows) * len(features) + columns, every])
+    cells, first = np.unique(cells, return_index=True)
+    quantifiers = np.concatenate([labels, np.full(len(every), NO)])[first]
+    kept_rows, columns = np.divmod(cells, len(features))
+    is_exhaustive = np.isin(columns, shared_columns) | (first >= own)
+    spellings = pd.Series(spelt, names).sort_values().groupby(level=0).first()
+    pairs = pd.DataFrame(
+        {
+            "concept": pd.array(concepts, "str").take(kept_rows),
+            "feature": pd.array(features, "str").take(columns),
+            "quantifier": quantifiers,
+            "share": weights.array()[quantifiers],
+            "labels": pd.array([""], "str").take(np.zeros(len(cells), int)),
+            "exhaustive": is_exhaustive,
+            "listed": ~is_exhaustive,
+            "spelling": pd.array(spellings, "str").take(columns),
+            "model_labelled": True,
+        }
+    )
+    return Norms(pairs, weights, types={normalise(f): kind for f, kind in shared.items()})

@@ -1,0 +1,36 @@
+"""What the quantifiers say, and when an answer is firm enough to state."""
+
+import numpy as np
+
+from quantmap.quantifiers.scale import FEW, MOST, QUANTIFIERS, Weights
+
+# Rows are what a sentence says, and columns how many really have the feature, from no to all.
+# "Some" denies "no", and "few" is at most few. So "not all do" is "some do not".
+HOLDS = np.array(
+    [[1, 0, 0, 0, 0], [1, 1, 0, 0, 0], [0, 1, 1, 1, 1], [0, 0, 0, 1, 1], [0, 0, 0, 0, 1]], bool
+)
+# The shares that a reader would accept beside each quantifier.
+LOWEST, HIGHEST = np.array([0, 0, 0.1, 0.5, 0.9]), np.array([0.05, 0.25, 0.7, 1, 1])
+TORN_FROM = 0.25  # the probability at each end of the scale
+
+
+def fitting(shares: np.ndarray, weights: Weights) -> np.ndarray:
+    """(..., quantifiers): whether each quantifier fits each share. It always fits its own weight."""
+    low, high = np.minimum(LOWEST, weights.array()), np.maximum(HIGHEST, weights.array())
+    return np.asarray((low <= shares[..., None]) & (shares[..., None] <= high))
+
+
+def median_quantifier(
+    probabilities: np.ndarray, shares: np.ndarray, weights: Weights
+) -> np.ndarray:
+    """The median of the probabilities, or else the nearest quantifier to it that fits the share."""
+    median = (probabilities.cumsum(axis=-1) < 0.5).sum(axis=-1, keepdims=True, dtype=np.int8)
+    distances = np.abs(np.arange(len(QUANTIFIERS), dtype=np.int8) - median)
+    return np.asarray(
+        np.where(fitting(shares, weights), distances, len(QUANTIFIERS)).argmin(axis=-1)
+    )
+
+
+def is_torn(probabilities: np.ndarray) -> np.ndarray:
+    low, high = probabilities[..., : FEW + 1].sum(axis=-1), probabilities[..., MOST:].sum(axis=-1)
+    return np.asarray(np.minimum(low, high) >= TORN_FROM)

@@ -1,0 +1,7 @@
+"""Ask the built-in model about each of the norms' concepts and features."""
+
+from quantmap.model.builtin import answers_as_covariates
+from quantmap.study.jobs import running
+
+with running(snakemake) as job:
+    answers_as_covariates(**job.params).save(job.out)
