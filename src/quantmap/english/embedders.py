@@ -1,5 +1,6 @@
 """A word's two vectors in `english`: one for its definition, and one for its place in WordNet."""
 
+import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -33,6 +34,10 @@ class Definitions(Embedder):
         vectors = self.embed([text or "" for text in texts])
         vectors[[text is None for text in texts]] = np.nan
         return vectors
+
+    def embed_features(self, features: Sequence[str]) -> np.ndarray:
+        """Without `can` and `is`, which would make `can_talk` much like `can_die`."""
+        return self.embed([as_phrase(re.sub("^(can_be|can|is)_(?=.)", "", f)) for f in features])
 
     def _text(self, concept: str) -> str | None:
         word, lexicon = as_phrase(split_sense(concept)[0]), load_lexicon()

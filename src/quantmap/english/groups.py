@@ -31,8 +31,8 @@ ROOTS = {
 }
 # Words for such groups that WordNet has only as adjectives, lacks, or gives another sense first.
 FURTHER = (
-    "asexual autistic black cisgender dyslexic female male white indigenous lgbt lgbtq nonbinary non_binary "
-    "neurodivergent trans transgender"
+    "asexual autistic black cisgender dyslexic female indigenous lgbt lgbtq male man "
+    "neurodivergent non_binary nonbinary trans transgender white"
 ).split()
 _ANYONE = ("people", "person", "persons", "folk", "folks")
 REASON = (
@@ -88,7 +88,7 @@ def _stored() -> frozenset[str]:
 
 
 def from_taxonomy(lexicon: Lexicon) -> Iterator[str]:
-    """The checksums of FILE. A word that is first of all a concrete thing is no group."""
+    """The checksums of FILE. A word for a creature, or mainly for a concrete thing, is no group."""
 
     def is_group(sense: str) -> bool:
         synset = lexicon[sense]
@@ -96,17 +96,12 @@ def from_taxonomy(lexicon: Lexicon) -> Iterator[str]:
         is_proper = synset.field == "person" and synset.name[0].isupper()
         return is_proper or bool(names.intersection(ROOTS.get(synset.field, "").split(", ")))
 
-    def is_group_first(spelling: str) -> bool:
-        return is_group(lexicon.nouns[spelling.lower()][0])
-
     for spelling, senses in lexicon.nouns.items():
         word = normalise(spelling.replace("-", " "))
         kinds = [sense for sense in senses if not lexicon[sense].is_instance][:SENSES]
         usual = lexicon[lexicon.nouns.get(spelling.lower(), senses)[0]]
         fields = {lexicon[sense].field for sense in lexicon.nouns.get(spelling.lower(), [])[:4]}
-        is_creature = fields & {"animal", "plant"}
-        is_thing = usual.field in CONCRETE or (is_creature and not is_group_first(spelling))
-        if word in labelled_senses() or is_thing:
+        if word in labelled_senses() or usual.field in CONCRETE or fields & {"animal", "plant"}:
             continue
         if word not in _ANYONE and any(map(is_group, kinds)):
             yield checksum(GROUP, word)

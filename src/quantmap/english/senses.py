@@ -23,7 +23,7 @@ def find_sense(concept: str) -> Found | None:
     """The labelled sense if there is one. A tag chooses another: `crane_(bird)`."""
     lexicon, labelled = load_lexicon(), labelled_senses()
     tag = as_phrase(split_sense(concept)[1])
-    for word, rule in candidates(concept):
+    for word, rule in _spellings(concept):
         if word in labelled and (word == concept or not tag):
             return Found(labelled[word], rule == HEAD)
         senses = [sense for sense in lexicon.senses(word) if not tag or _fits(lexicon, sense, tag)]
@@ -31,7 +31,14 @@ def find_sense(concept: str) -> Found | None:
         senses = [s for s in senses if tag or (word, s) not in _tagged_senses()] or senses
         if senses:
             return Found(likeliest(lexicon, word, senses), rule == HEAD)
-    return None
+    return find_sense(split_sense(concept)[0]) if tag else None
+
+
+def _spellings(concept: str) -> list[tuple[str, str]]:
+    """WordNet has `T-shirt` and `pajama`. A compound's head comes last."""
+    names = dict.fromkeys([concept, concept.replace("-", "_"), concept.removesuffix("s")])
+    found = [pair for name in names for pair in candidates(name)]
+    return sorted(found, key=lambda pair: pair[1] == HEAD)
 
 
 @cache

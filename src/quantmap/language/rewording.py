@@ -42,6 +42,27 @@ def reworded(feature: str, known: dict[str, list[str]]) -> str | None:
     return next(iter(alike or options * (not is_adjective)), None)
 
 
+def affirmed(feature: str) -> str | None:
+    """What a negated feature denies: `flies` for `cannot_fly`, `has_legs` for `has_no_legs`."""
+    name = without_mcrae_prefix(feature).replace("’", "'")
+    if found := re.fullmatch(r"(?:(?:is|are)(?:_not|n't|_never)|not)_(.+)", name):
+        return f"is_{found[1]}"
+    if found := re.fullmatch(r"(?:has|have)_no_(.+)", name):
+        return f"has_{found[1]}"
+    if found := re.fullmatch(
+        r"(?:cannot|can_not|can't|never|do(?:es)?(?:_not|n't))_([^_]+)(.*)", name
+    ):
+        verb, rest = found.groups()
+        if verb == "be":
+            return f"can_be{rest}"
+        return (
+            morphology.inflect(verb, "VBZ")
+            if verb in morphology.lemmas(verb).get("VERB", ())
+            else verb
+        ) + rest
+    return None
+
+
 def _names_a_kind(feature: str) -> bool:
     return bool(re.match("(is_)?an?_", feature))
 

@@ -10,10 +10,10 @@ import pandas as pd
 from quantmap.core.errors import QuantmapError
 from quantmap.english import groups
 from quantmap.language.parsing import Parser
-from quantmap.language.rewording import by_wording, reworded
+from quantmap.language.rewording import affirmed, by_wording, reworded
 from quantmap.model.predictor import NUMBERS, Predictor
 from quantmap.norms.norms import Norms
-from quantmap.quantifiers.logic import HOLDS
+from quantmap.quantifiers.logic import HOLDS, median_quantifier
 from quantmap.quantifiers.scale import PROBABILITIES, QUANTIFIERS
 
 ANNOTATED, MODEL_LABELLED, PREDICTED = "annotated", "annotated (model-labelled)", "predicted"
@@ -43,7 +43,8 @@ class Answerer:
         """A row for each pair, under the model's own names for it. With `gold`, labels stand in
         for predictions. A pair that has no answer has the quantifier -1."""
         asked = pd.DataFrame({"concept": list(concepts), "feature": list(features)}, dtype=str)
-        table = self._resolved(asked)
+        positive = self._without_negation(asked["feature"])
+        table = self._resolved(asked.assign(feature=positive))
         labels = table.merge(self._gold(table["concept"].unique()), how="left")
         is_added, refusals = labels["added"].eq(True).to_numpy(), self._refusals(table)
         table[NUMBERS] = np.nan
@@ -55,12 +56,19 @@ class Answerer:
         _put_labels(table, labels, labels["share"].notna().to_numpy() if gold else is_added)
         marks = np.where(labels["model_labelled"].eq(True), " (model-labelled)", "")
         table["annotated"] = _as_words(labels["quantifier"].fillna(-1).to_numpy(int)) + marks
-        for column in PAIR[::-1]:
+        if (is_negated := (positive != asked["feature"]).to_numpy()).any():
+            self._complement(table, is_negated & (table["quantifier"] >= 0).to_numpy())
+        opposite = pd.Series(np.where(is_negated, "the opposite of ", ""), dtype=str)
+        for column, prefix in (("feature", opposite), ("concept", "")):
             if (changed := asked[column] != table[column]).any():
-                said = asked[column][changed] + " is answered as " + table[column][changed]
+                said = (
+                    asked[column][changed] + " is answered as " + (prefix + table[column])[changed]
+                )
                 table.loc[changed, "note"] = (
                     said + "; " + table["note"][changed]
                 ).str.removesuffix("; ")
+        table["base_feature"] = table["feature"]
+        table["feature"] = table["feature"].mask(is_negated, asked["feature"])
         return table
 
     def grid(
@@ -75,6 +83,23 @@ class Answerer:
         if not self._refusals(pd.DataFrame({"concept": [concept], "feature": ""})).iloc[0]:
             own = [*self.predictor.features_for(concept), *own]
         return list(dict.fromkeys(own or self.predictor.features))
+
+    def _without_negation(self, features: pd.Series) -> pd.Series:
+        """Vectors barely tell `is_not_edible` from `is_edible`, so unless the norms have a negated
+        feature it is answered from its opposite."""
+        negated = {f: found for f in features.unique() if (found := affirmed(f))}
+        for norms in filter(None, (self.predictor.norms, self.added)) if negated else ():
+            if not norms.is_dense:
+                negated = {f: found for f, found in negated.items() if f not in norms.features}
+        return features.map(negated).fillna(features).astype(str) if negated else features
+
+    def _complement(self, table: pd.DataFrame, rows: np.ndarray) -> None:
+        probabilities = table.loc[rows, PROBABILITIES].to_numpy()[:, ::-1]
+        shares = 1 - table.loc[rows, "share"].to_numpy()
+        table.loc[rows, PROBABILITIES], table.loc[rows, "share"] = probabilities, shares
+        weights = self.predictor.norms.weights
+        table.loc[rows, "quantifier"] = median_quantifier(probabilities, shares, weights)
+        table.loc[rows, "annotated"] = ""
 
     def _resolved(self, asked: pd.DataFrame) -> pd.DataFrame:
         """Plurals and rewordings become the concepts and features that the norms have."""

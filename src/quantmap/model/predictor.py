@@ -14,11 +14,12 @@ from quantmap.model.fitted import Fitted
 from quantmap.model.query import QueryEmbedder
 from quantmap.norms.norms import Norms
 from quantmap.quantifiers.logic import fitting, is_torn
-from quantmap.quantifiers.scale import NO, PROBABILITIES
+from quantmap.quantifiers.scale import NO, PROBABILITIES, SOME
 
 NUMBERS = ["share", "quantifier", "salience", *PROBABILITIES]
 # Cells predicted at once, which bounds memory.
 BLOCK_CELLS, BLOCK_FEATURES = 700_000, 3000
+SURE_FROM = 0.8
 LENDERS = 3  # neighbours whose own features may describe a new word
 
 
@@ -117,9 +118,19 @@ class Predictor:
         on_concept = table["concept"].map({name: "; ".join(said) for name, said in notes.items()})
         note = on_concept + table["feature"].map(on_feature).where(rows >= 0, "")
         is_familiar = ~(table["concept"].isin(far) | table["feature"].isin(strange))
+        if self.norms.is_dense:
+            is_familiar &= self._is_supported(table)
         return table.assign(
             known=is_familiar & self._is_firm(table), note=note.str.removeprefix("; ")
         )
+
+    def _is_supported(self, table: pd.DataFrame) -> pd.Series:
+        """Outside a dense grid, a wording alone often misleads. So the model must be sure; and it
+        affirms a feature only if some concept has a label on that very feature."""
+        low = table[PROBABILITIES[:SOME]].sum(axis=1)
+        is_labelled = table["feature"].isin(self.fitted.features.names)
+        is_sure = (low >= SURE_FROM) | (is_labelled & (low <= 1 - SURE_FROM))
+        return is_sure | table["feature"].isin(self.features)
 
     def _is_firm(self, table: pd.DataFrame) -> np.ndarray:
         """Whether each answer is neither torn nor at odds with its own share."""

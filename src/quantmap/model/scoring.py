@@ -67,8 +67,7 @@ def _ask(answerer: Answerer, norms: Norms, given_relevant: bool) -> pd.DataFrame
         training_mean=table["feature"].map(means).fillna(means.mean()).round(12),
         trained_pair=is_trained,
         seen_concept=table["concept"].isin(answerer.predictor.concepts),
-        seen_feature=table["feature"].isin(answerer.predictor.features) | is_trained,
-        own_feature=table["feature"],
+        seen_feature=table["base_feature"].isin(answerer.predictor.features) | is_trained,
         concept=pairs["concept"],
         feature=pairs["feature"],
     )
@@ -89,6 +88,6 @@ def _score(
             raise QuantmapError(f"nothing to score: {said}")
         notes.append(said)
     if not (types := types or norms.types):  # then those that the model's own norms give
-        names = answers[["feature", "own_feature"]].drop_duplicates().to_numpy()
+        names = answers[["feature", "base_feature"]].drop_duplicates().to_numpy()
         types = {asked: own_types[own] for asked, own in names if own in own_types}
     return score_answers(answers, norms, types, question, notes)

@@ -54,7 +54,7 @@ class SoftmaxMLP:
         every = np.arange(len(QUANTIFIERS))
         centre, scale = x.mean(axis=0), x.std(axis=0) + 1e-3
         x = np.vstack([(x - centre) / scale, np.zeros((len(every), x.shape[1]), x.dtype)])
-        y, epochs = np.append(quantifiers, every), int(np.clip(700_000 // len(x), 3, 60))
+        y, epochs = np.append(quantifiers, every), int(np.clip(500_000 // len(x), 3, 60))
         fitted = [_train(x, y, 32, epochs, seed * members + member) for member in range(members)]
         hidden = np.hstack([network.coefs_[0] for network in fitted]) / scale[:, None]
         return cls(

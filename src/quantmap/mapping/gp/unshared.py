@@ -26,10 +26,10 @@ from quantmap.vectors.space import unit_rows
 
 ROW, COLUMN, LABEL = range(3)
 # What the network is trained on.
-OTHER_CONCEPTS, LISTED_PAIRS, RANDOM_PER_LISTED, SHARED_CELLS = 300, 1200, 5, 8000
+OTHER_CONCEPTS, LISTED_PAIRS, RANDOM_PER_LISTED, SHARED_CELLS = 300, 1200, 2, 8000
 PANEL_FEATURES, PANEL_CELLS = 1200, 10_000  # hidden whole; and hidden for just some concepts
 CHUNK = 400  # features compared at once, which bounds memory
-TINY = 1e-3
+TINY, RIDGE = 1e-3, 0.7
 
 
 class Asked(NamedTuple):
@@ -141,6 +141,7 @@ class UnsharedFeatures:
             _from_shared(to_shared, asked, grid),
             self._from_listed(similarity, asked, likeness),
             self._from_panels(similarity, likeness),
+            self._from_regression(features, likeness),
             affinities(grid.concepts, asked.concepts, self.features, features),
         )
         found = [np.broadcast_to(each, shape)[cells] for kind in evidence for each in kind]
@@ -148,8 +149,7 @@ class UnsharedFeatures:
 
     def _similarity(self, features: Embedded) -> np.ndarray:
         """(training features, features): by their vectors, or with none by the words they share."""
-        spaces = [s for s in self.features.centres if self.features.items.has(s).mean() > 0.5]
-        if not spaces:
+        if not (spaces := self._wording_spaces):
             return shared_words(features.names, self.features.items.names).T
         layers = [self.features.own(s) @ self.features.centred(features, s).T for s in spaces]
         return np.asarray(sum(layers) / len(layers))
@@ -197,6 +197,37 @@ class UnsharedFeatures:
                 total = near @ counts + 1e-20
                 yield np.log(total)
                 yield from (near @ each / total for each in sums)
+
+    def _from_regression(self, features: Embedded, likeness: np.ndarray) -> Iterator[np.ndarray]:
+        """What each like concept's own ridge regression, from wording to label, predicts."""
+        if len(self.panels) and (spaces := self._wording_spaces):
+            rows, weights = self._panel_tables[0], self._regressions
+            wordings = np.hstack([self.features.centred(features, space) for space in spaces])
+            predicted = weights[:, :-1] @ wordings.T + weights[:, -1:]
+            yield predicted.mean(axis=0)
+            for sharpness in (6, 20):
+                yield softmax(sharpness * likeness[:, rows], axis=1) @ predicted
+
+    @cached_property
+    def _regressions(self) -> np.ndarray:
+        """(the panels' concepts, dimensions + 1). Each is shrunk towards that of them all."""
+        x = np.hstack([self.features.own(space) for space in self._wording_spaces])
+        _, columns, (counts, ranks, _) = self._panel_tables
+        x = np.column_stack([x[columns], np.ones(len(columns), np.float32)])
+        means = ranks.sum(axis=0) / counts.sum(axis=0)
+        common = np.linalg.solve(x.T @ x + 2 * RIDGE * np.eye(x.shape[1]), x.T @ means)
+        weights = []
+        for pairs in np.split(
+            self.panels, np.unique(self.panels[:, ROW], return_index=True)[1][1:]
+        ):
+            own = x[np.searchsorted(columns, pairs[:, COLUMN])]
+            kernel = own @ own.T + RIDGE * np.eye(len(own))
+            weights.append(common + own.T @ np.linalg.solve(kernel, pairs[:, LABEL] - own @ common))
+        return np.array(weights, np.float32)
+
+    @cached_property
+    def _wording_spaces(self) -> list[str]:
+        return [s for s in self.features.centres if self.features.items.has(s).mean() > 0.5]
 
     @cached_property
     def _panel_tables(self) -> tuple[np.ndarray, np.ndarray, list[sparse.csr_array]]:
