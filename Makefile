@@ -1,5 +1,5 @@
-# Each target sets up .venv first. It needs only Python 3.11 and make.
-PYTHON ?= $(shell command -v python3.11 || command -v python3)
+# Each target sets up .venv first. It needs only Python 3.11 to 3.13 and make.
+PYTHON ?= $(shell command -v python3.11 || command -v python3.12 || command -v python3.13 || command -v python3)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: run test test-quick lint test-slurm test-install
@@ -28,6 +28,8 @@ test-install: .venv/installed
 	tests/install.sh
 
 .venv/installed: pyproject.toml constraints.txt
+	@"$(PYTHON)" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' || \
+	  { echo "quantmap needs Python 3.11, 3.12 or 3.13, and $(PYTHON) is not one. Name one: make PYTHON=/path/to/python3.13" >&2; exit 1; }
 	"$(PYTHON)" -m venv .venv
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

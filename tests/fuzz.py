@@ -44,15 +44,23 @@ def mutate(data, rng):
 
 def plain_ukwac(data):
     classes, sentences = {"NN": "n", "VV": "v", "JJ": "j", "RB": "r", "ADJ": "j", "ADV": "r"}, [[]]
+    classes |= {"VB": "v", "AJ": "j", "RR": "r", "RG": "r", "RL": "r", "RT": "r"}
+    ends_at_stops = not re.search(rb"^</?s\b", data, re.M)
     for line in data.decode("latin-1").split("\n"):
         fields = line.rstrip("\r ").split("\t")
         if len(fields) == 3 and re.match("[^a-z]", fields[1]):
             lemma = fields[0] if fields[2] in ("", "_", "<unknown>") else fields[2]
             letter = classes.get(fields[1][:2]) or classes.get(fields[1][:3])
-            if letter and lemma and not lemma[0] == lemma[-1] == "@":
+            if fields[1][:3] == "NNP" or (fields[1][:2] == "VB" and lemma in ("be", "do", "have")):
+                letter = None
+            if ends_at_stops and fields[1].startswith(("SENT", ".")):
+                sentences.append([])
+            elif letter and lemma and not lemma[0] == lemma[-1] == "@":
                 sentences[-1].append(f"{re.sub(SPACE, '_', lemma.lower())}-{letter}")
-        elif line.startswith("CURRENT URL") or (
-            len(fields) == 1 and re.match(r"</?(s|text)($|[\x00-`])", line)
+        elif (
+            line.startswith("CURRENT URL")
+            or (ends_at_stops and fields == [""])
+            or (len(fields) == 1 and re.match(r"</?(s|text)($|[\x00-`])", line))
         ):
             sentences.append([])
     return sentences

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from quantmap import QuantmapError, read_norms
 from quantmap.quantifiers.scale import QUANTIFIERS
-from quantmap.sheets.reading import read_pairs
+from quantmap.sheets.questions import read_questions
 from quantmap.sheets.writing import write_table
 
 EXPECTED = {("cat", "has_fur"): 1.0, ("cat", "flies"): 0.0, ("dog", "has_fur"): 0.35}
@@ -69,7 +69,7 @@ def test_what_is_written_is_read_back(tmp_path, labels, suffix):
     rows, path = [(*pair, label) for pair, label in labels.items()], tmp_path / f"n{suffix}"
     write_table(pd.DataFrame(rows, columns=["concept", "feature", "quantifier"]), path)
     assert sorted(map(tuple, read_norms(path).table().to_numpy()[:, :3])) == sorted(rows)
-    assert read_pairs(path) == list(labels)
+    assert list(map(tuple, read_questions(path).pairs.to_numpy()[:, :2])) == list(labels)
     if suffix == ".csv":
         cells = [cell for row in csv.reader(path.read_text().splitlines()) for cell in row]
         assert not any(cell.startswith(tuple("=+-@")) for cell in cells)

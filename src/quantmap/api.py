@@ -4,10 +4,11 @@ import logging
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
-from quantmap.core.errors import QuantmapError
+from quantmap.core.errors import QuantmapError, as_path, as_text, wrong_type
 from quantmap.files import storage
 from quantmap.language.names import normalise
 from quantmap.mapping.method import DEFAULT_METHOD, Options, find_method
@@ -16,9 +17,9 @@ from quantmap.model.fitted import Fitted
 from quantmap.model.grid import Answerer
 from quantmap.model.model import Model
 from quantmap.model.predictor import Predictor
-from quantmap.model.sources import open_source
+from quantmap.model.sources import each_source, open_source
 from quantmap.norms.norms import Norms
-from quantmap.vectors.encoder import PREFIX
+from quantmap.vectors.encoder_files import PREFIX
 from quantmap.vectors.word_vectors import MIN_FREQUENCY, VOCABULARY, words_for
 
 File = str | os.PathLike[str]
@@ -26,19 +27,28 @@ log = logging.getLogger(__name__)
 
 
 def read_norms(
-    *files: File,
+    *files: Any,
     gold: Literal["majority", "mean"] = "majority",
     weights: Mapping[str, float] | None = None,
     maximum: float | None = None,
     alignment: File | None = None,
     encoding: str = "utf-8",
+    minimum: float | None = None,
+    concept_column: str | None = None,
+    feature_column: str | None = None,
+    value_column: str | None = None,
+    sheet: str | None = None,
+    transpose: bool = False,
+    missing: Sequence[str | float] = (),
+    unlisted: Literal["no", "not-asked", "not-mentioned"] | None = None,
 ) -> Norms:
     """Read one or more files of norms and merge them. On a conflict, the earlier file wins.
 
     Parameters
     ----------
-    *files : str or Path
-        TSV, CSV, xlsx or Parquet files, `pinned:NAME` or `builtin:NAME`.
+    *files : str, Path, DataFrame or dict
+        TSV, CSV, xlsx or Parquet files, `pinned:NAME` or `builtin:NAME`. A dict has one under
+        "file", and settings for it alone: `{"file": "counts.csv", "maximum": 20}`.
     gold : {"majority", "mean"}, default="majority"
         How several annotators' labels become one.
     weights : mapping of str to float, optional
@@ -48,6 +58,18 @@ def read_norms(
     alignment : str or Path, optional
         A table of names that differ between the files.
     encoding : str, default="utf-8"
+    minimum : float, optional
+        The bottom of a rating scale, which is read as "no".
+    concept_column, feature_column, value_column : str, optional
+        The headings of those columns.
+    sheet : str, optional
+        Of a workbook that has several.
+    transpose : bool, default=False
+        The matrix has a row for each feature.
+    missing : sequence, optional
+        Codes that stand for no answer, such as -99.
+    unlisted : {"no", "not-asked", "not-mentioned"}, optional
+        What a pair that is not in the file means. By default it is guessed, with a note.
 
     Returns
     -------
@@ -70,11 +92,19 @@ def read_norms(
     from quantmap.norms.gold import Gold
 
     settings = Gold.checked(gold=gold, weights=weights or {})
-    return read_merged(files, settings, maximum, alignment, encoding)
+    columns = {"concept_column": concept_column, "feature_column": feature_column}
+    layout = {"encoding": encoding, "sheet": sheet, "transpose": transpose, "unlisted": unlisted}
+    scale = {
+        "value_column": value_column,
+        "minimum": minimum,
+        "maximum": maximum,
+        "missing": missing,
+    }
+    return read_merged(files, settings, alignment, {**columns, **layout, **scale})
 
 
 def train(
-    norms: Norms | File,
+    norms: Any,
     vectors: Any,
     method: str = DEFAULT_METHOD,
     *,
@@ -87,10 +117,11 @@ def train(
 
     Parameters
     ----------
-    norms : result of `read_norms`, or a file
+    norms : result of `read_norms`, a file or a DataFrame
     vectors : one source, or a list of them
         A file of vectors, a folder of counts, `hf:NAME`, an encoder's folder, gensim's
-        KeyedVectors, an `Embedder` or its file, `builtin:definitions` or `builtin:taxonomy`.
+        KeyedVectors, a dict, `(words, array)`, an `Embedder` or its file,
+        `builtin:definitions` or `builtin:taxonomy`.
     method : str, default="gp"
         "gp", "plsr", a baseline, or the path of a Python file with a `Method`.
     components : int, optional
@@ -122,16 +153,19 @@ def train(
     """
     from quantmap.model.training import fit_model
 
+    method = as_text("method", os.fspath(method) if isinstance(method, os.PathLike) else method)
+    if not (isinstance(vocabulary, Integral) and isinstance(min_frequency, Integral)):
+        raise QuantmapError("vocabulary and min_frequency must be whole numbers")
     options = Options.checked(components="auto" if components is None else components, seed=seed)
     if components is not None and not find_method(method).has_components:
         raise QuantmapError(f"components are a setting of the plsr method, not of {method}")
     norms = norms if isinstance(norms, Norms) else read_norms(norms)
     find_method(method).check(norms)
     wanted, sources = words_for(norms.concepts, norms.main_features), {}
-    for number, given in enumerate(vectors if isinstance(vectors, list | tuple) else [vectors], 1):
+    for number, given in enumerate(each_source(vectors), 1):
         source = open_source(given, vocabulary, wanted, min_frequency)
         name = Path(given).name if isinstance(given, str | os.PathLike) else "vectors"
-        name = "encoder" if str(given).startswith(PREFIX) else name
+        name = "encoder" if isinstance(given, str) and given.startswith(PREFIX) else name
         sources[f"{name} {number}" if name in sources else name] = source
     if not sources:
         raise QuantmapError("name at least one source of vectors")
@@ -143,7 +177,7 @@ def load(
     *,
     vectors: Sequence[Any] = (),
     method_file: File | None = None,
-    norms: Norms | File | Sequence[File] = (),
+    norms: Any = (),
     definitions: Mapping[str, str] | None = None,
     allow_groups: bool = False,
 ) -> Model:
@@ -180,7 +214,10 @@ def load(
     >>> quantmap.load("english").quantify("Cats are mammals").text
     'All cats are mammals'
     """
-    path = Path(folder or os.environ.get("QUANTMAP_MODEL") or _latest_model())
+    path = as_path("the model", folder or default_model())
+    vectors = each_source(vectors)
+    if not isinstance(definitions, Mapping | None):
+        raise wrong_type("definitions", definitions, "a dict from words to their meanings")
     meanings = {normalise(word): text for word, text in (definitions or {}).items()}
     predictor: Predictor = builtin.English(None, vectors, meanings)
     # A model that a user stored under that name keeps its place.
@@ -190,12 +227,14 @@ def load(
             raise QuantmapError(f"{path} does not read definitions; the model english does")
         predictor = Predictor(fitted, vectors, meanings)
     if not isinstance(norms, Norms):
-        files = [norms] if isinstance(norms, str | os.PathLike) else norms
+        files = norms if isinstance(norms, list | tuple) else [norms]
         return Model(Answerer(predictor, read_norms(*files) if files else None, allow_groups))
     return Model(Answerer(predictor, norms, allow_groups))
 
 
-def _latest_model() -> Path | str:
+def default_model() -> Path | str:
+    if named := os.environ.get("QUANTMAP_MODEL"):
+        return named
     for place in (Path.cwd(), *Path.cwd().parents):
         if manifests := list(
             filter(_is_default, place.glob(f"reports/*/model/{storage.MANIFEST}"))

@@ -10,6 +10,7 @@ rule scan:
     params:
         format=lambda wildcards: shard(wildcards)[0].format,
         encoding=lambda wildcards: shard(wildcards)[0].encoding,
+        is_encoding_assumed=lambda wildcards: shard(wildcards)[0].is_assumed,
         proper_nouns=PARAMS.counting.proper_nouns,
     log:
         logged("scan-{shard}"),

@@ -34,7 +34,7 @@ def norm_file(wildcards):
 
 def norm_files(wildcards):
     """One file, or those of a folder such as `builtin:english`."""
-    path = norm_file(wildcards).path
+    path = norm_file(wildcards).source
     return raw(*folder_files(path)) if path.is_dir() else raw(path)
 
 

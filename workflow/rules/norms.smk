@@ -8,8 +8,7 @@ rule norms:
     output:
         norms=keyed("norms-{group}.{name}"),
     params:
-        maximum=lambda wildcards: norm_file(wildcards).maximum,
-        encoding=lambda wildcards: norm_file(wildcards).encoding,
+        layout=lambda wildcards: norm_file(wildcards).layout.model_dump(),
         gold=lambda wildcards: PARAMS.norms.model_dump() if wildcards.group == "norm_sets" else {},
     log:
         logged("norms-{group}.{name}"),

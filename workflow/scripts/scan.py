@@ -6,6 +6,7 @@ from quantmap.corpus.tally import read_tally
 from quantmap.study.jobs import running
 
 with running(snakemake) as job:
-    files = [CorpusFile(f, job.params["format"], job.params["encoding"]) for f in job.input.files]
+    about = job.params["format"], job.params["encoding"], job.params["is_encoding_assumed"]
+    files = [CorpusFile(path, *about) for path in job.input.files]
     scan(files, job.out, job.params["proper_nouns"], snakemake.threads)
     job.log.info("; ".join(read_tally(job.out).summary()))

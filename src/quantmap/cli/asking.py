@@ -1,26 +1,20 @@
 """Commands that put questions to a model."""
 
 import functools
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import quantmap
-from quantmap.cli.output import PATH, encoding_option, json_option, print_json, print_table
+from quantmap.cli.output import INPUTS, PATH, json_option, print_json, print_notes
 from quantmap.core.errors import QuantmapError
 from quantmap.model.answers import Generic, Statement, Verdict
-from quantmap.sheets.reading import read_pairs
 
 if TYPE_CHECKING:
     from quantmap import Model
 
-relevant_option = click.option(
-    "--given-relevant", is_flag=True, help="How many have it, taking the feature to be relevant."
-)
-out_option = click.option("--out", type=PATH, help="A .tsv, .csv, .xlsx or .parquet file to write.")
 file_option = click.option(
     "--file", type=click.File(encoding="utf-8-sig"), help="A sentence a line; - for standard input."
 )
@@ -60,7 +54,12 @@ def question(function: Callable[..., None]) -> click.Command:
     )
     @json_option
     @functools.wraps(function)
-    def command(model: Path, **options: Any) -> None:
+    def command(model: Path | str | None, **options: Any) -> None:
+        from quantmap.api import default_model
+
+        model = model or default_model()
+        read = model, options["method_file"], *options["vectors"], *options["norms"]
+        click.get_current_context().meta[INPUTS] = read
         names = "vectors", "method_file", "norms", "definitions", "allow_groups"
         opened = quantmap.load(model, **{name: options.pop(name) for name in names})
         function(opened, **options)
@@ -112,7 +111,7 @@ def neighbours(model: "Model", word: tuple[str, ...], as_json: bool, **options: 
     """List the nearest concepts, with what they share and how they differ."""
     name = " ".join(word)
     found = model.neighbours(name, **options)
-    _print_notes(note for neighbour in found for note in neighbour.notes)
+    print_notes(note for neighbour in found for note in neighbour.notes)
     if as_json:
         return print_json(found)
     for other in found:
@@ -124,48 +123,6 @@ def neighbours(model: "Model", word: tuple[str, ...], as_json: bool, **options: 
             if features:
                 click.echo(f"  {label}: {', '.join(features)}")
     return None
-
-
-@question
-@click.argument("pairs", type=PATH)
-@relevant_option
-@encoding_option
-@out_option
-def predict(
-    model: "Model", pairs: Path, given_relevant: bool, encoding: str, **output: Any
-) -> None:
-    """Predict a share and a quantifier for each concept and feature in a sheet."""
-    table = model.predict(read_pairs(pairs, encoding), given_relevant)
-    unanswered = table["note"][table["quantifier"] == ""]
-    if len(unanswered) == len(table):
-        raise QuantmapError(f"{pairs}: no pair can be answered: {unanswered.iloc[0]}")
-    print_table(table, **output)
-    if len(unanswered):
-        _print_notes(
-            [f"{len(unanswered):,} of {len(table):,} pairs are left blank, as {unanswered.iloc[0]}"]
-        )
-
-
-@question
-@click.option("--number", "-n", type=click.IntRange(1, 10_000), default=100, help="Of pairs.")
-@out_option
-def suggest(model: "Model", number: int, out: Path | None, as_json: bool) -> None:
-    """Write the pairs most worth annotating to a sheet, which `train` takes back as norms."""
-    if out and out.exists():
-        raise QuantmapError(f"{out} exists and may hold annotations; name a new file")
-    print_table(model.suggest(number), out, as_json)
-
-
-@question
-@relevant_option
-@click.option("--wide", is_flag=True, help="Shares alone, a row a concept and a column a feature.")
-@out_option
-def complete(model: "Model", given_relevant: bool, wide: bool, **output: Any) -> None:
-    """Fill in the concept x feature matrix, with annotated cells kept and marked."""
-    table = model.complete(given_relevant)
-    if wide:
-        table = table.pivot(index="concept", columns="feature", values="share").reset_index()
-    print_table(table, **output)
 
 
 def _answer_each(
@@ -206,7 +163,7 @@ def _print_reading(answer: Generic, as_json: bool, one_line: bool) -> None:
     click.echo(f"{lead}{answer.text}  ({_how_sure(answer)})")
     click.echo(f"  read as: {answer.concept}, {'not ' * answer.negated}{answer.feature}")
     click.echo("  " + ", ".join(f"{name} {p:.2f}" for name, p in answer.probabilities.items()))
-    return _print_notes(answer.notes)
+    return print_notes(answer.notes)
 
 
 def _how_sure(found: Statement) -> str:
@@ -216,19 +173,13 @@ def _how_sure(found: Statement) -> str:
 
 
 def _print_statements(statements: list[Statement], as_json: bool) -> None:
-    _print_notes(note for found in statements for note in found.notes)
+    print_notes(note for found in statements for note in found.notes)
     if as_json:
         return print_json(statements)
     width = max((len(found.text) for found in statements), default=0)
     for found in statements:
         click.echo(f"{found.text:{width}}  {_how_sure(found)}")
-    return _print_notes([] if statements else ["nothing is likely enough to be stated"])
+    return print_notes([] if statements else ["nothing is likely enough to be stated"])
 
 
-def _print_notes(notes: Iterable[str]) -> None:
-    sys.stdout.flush()
-    for note in dict.fromkeys(notes):
-        click.echo(f"note: {note}", err=True)
-
-
-COMMANDS = [describe, quantify, check, which, neighbours, predict, suggest, complete]
+COMMANDS = [describe, quantify, check, which, neighbours]

@@ -8,18 +8,11 @@ from typing import Any
 import click
 
 import quantmap
-from quantmap.cli.output import PATH, encoding_option, json_option, print_json, print_table
+from quantmap.cli.layout import for_option, layout_options, with_settings
+from quantmap.cli.output import PATH, Output, force_option, json_option, print_json
 from quantmap.corpus.formats import FORMAT_NAMES, find_files
 from quantmap.files import storage
-from quantmap.sheets.reading import MODEL_LABELLED_MARK
-
-gold_option = click.option(
-    "--gold", type=click.Choice(["majority", "mean"]), default="majority", help="Of several labels."
-)
-maximum_option = click.option(
-    "--maximum", type=click.FloatRange(0, min_open=True), help="What counts are out of."
-)
-alignment_option = click.option("--alignment", type=PATH, help="Names to align between files.")
+from quantmap.files.outputs import check_folder
 
 
 @click.command()
@@ -38,18 +31,17 @@ def init(folder: Path) -> None:
 @click.argument("files", nargs=-1, required=True, type=PATH)
 @json_option
 @click.option("--tsv", is_flag=True, help="Print every pair.")
-@gold_option
-@maximum_option
-@alignment_option
-@encoding_option
-def norms(files: tuple[Path, ...], as_json: bool, tsv: bool, **options: Any) -> None:
+@layout_options
+def norms(files: tuple[Path, ...], as_json: bool, tsv: bool, read: Any) -> None:
     """Check and merge files of norms. On a shared pair, the earlier file wins."""
     if as_json and tsv:
         raise click.UsageError("choose one of --json and --tsv")
-    found = quantmap.read_norms(*files, **options)
+    found = read(files)
     if tsv:
+        from quantmap.sheets.reading import MODEL_LABELLED_MARK
+
         click.echo(f"{MODEL_LABELLED_MARK}\n" * found.model_labelled, nl=False)
-        print_table(found.table())
+        Output().write(found.table())
     elif as_json:
         print_json(found.summary())
     else:
@@ -86,6 +78,7 @@ def vectors(file: Path, as_json: bool) -> None:
     help="Once for all the files and folders, or once for each, in order.",
 )
 @click.option("--out", required=True, type=PATH, help="The folder to write.")
+@force_option
 @click.option("--cores", type=click.IntRange(1, 256), default=1)
 @click.option("--contexts", type=int, help="The most frequent words, as columns.  [default: 10000]")
 @click.option("--targets", type=int, help="The most frequent words, as rows.  [default: 30000]")
@@ -93,6 +86,7 @@ def vectors(file: Path, as_json: bool) -> None:
 @click.option("--proper-nouns", is_flag=True, help="Count names as nouns.")
 @click.option("--encoding", help="[default: latin-1 for ukwac and pukwac, else utf-8]")
 @click.option("--norms", multiple=True, type=PATH, help="Make their concepts targets at any rank.")
+@for_option
 def count(
     files: tuple[Path, ...],
     formats: tuple[str, ...],
@@ -100,6 +94,8 @@ def count(
     cores: int,
     encoding: str | None,
     norms: tuple[Path, ...],
+    for_files: tuple[tuple[str, str], ...],
+    force: bool,
     **options: Any,
 ) -> None:
     """Count which content words share a sentence, in files and folders."""
@@ -114,8 +110,9 @@ def count(
         for path, format in zip(files, cycle(formats))
         for file in find_files([path], format, encoding)
     ]
-    concepts = quantmap.read_norms(*norms).concepts if norms else []
-    click.echo("\n".join(count_files(corpus, out, settings, concepts, cores)))
+    check_folder(out, "counts", [*files, *norms], force)
+    concepts = quantmap.read_norms(*with_settings(norms, for_files)).concepts if norms else []
+    click.echo("\n".join(count_files(corpus, out, settings, concepts, cores, force)))
 
 
 @click.command()
@@ -156,21 +153,25 @@ def export(folder: Path, format: str, **options: float | None) -> None:
     help="A file, a folder of counts, hf:MODEL_NAME or an encoder's folder. Repeats.",
 )
 @click.option("--out", required=True, type=PATH, help="The folder to write.")
+@force_option
 @click.option("--method", default="gp", help="gp, plsr, a baseline, or a .py file.")
 @click.option("--components", type=int, help="For plsr.  [default: cross-validated]")
 @click.option("--vocabulary", type=click.IntRange(0), default=200_000, help="Words kept per space.")
 @click.option("--min-frequency", type=click.IntRange(1), default=5, help="In a counted corpus.")
 @click.option("--seed", type=click.IntRange(0), default=0)
-@gold_option
-@maximum_option
-@alignment_option
-@encoding_option
-def train(files: tuple[Path, ...], vectors: tuple[str, ...], out: Path, **options: Any) -> None:
+@layout_options
+def train(
+    files: tuple[Path, ...],
+    vectors: tuple[str, ...],
+    out: Path,
+    force: bool,
+    read: Any,
+    **options: Any,
+) -> None:
     """Train a model on norms and word vectors."""
-    storage.check_replaceable(out, "model")
-    reading = {name: options.pop(name) for name in ("gold", "maximum", "alignment", "encoding")}
-    model = quantmap.train(quantmap.read_norms(*files, **reading), vectors, **options)
-    model.save(out)
+    check_folder(out, "model", [*files, *vectors, options["method"]], force)
+    model = quantmap.train(read(files), vectors, **options)
+    model.save(out, force)
     click.echo(
         f"{out}: {options['method']}, {len(model.concepts):,} concepts, {len(model.features):,} features"
     )

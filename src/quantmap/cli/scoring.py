@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-import quantmap
 from quantmap.cli.asking import question
-from quantmap.cli.building import alignment_option, gold_option, maximum_option
-from quantmap.cli.output import PATH, encoding_option, print_json, print_table
+from quantmap.cli.layout import layout_options
+from quantmap.cli.output import PATH, Output, force_option, has_columns, print_json, print_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,11 +25,9 @@ SHOWN = 5  # rows of each breakdown
     help="Which question to score.  [default: the one that the norms answer]",
 )
 @click.option("--types", help="A table of features and their types.  [default: NORMS itself]")
-@gold_option
-@maximum_option
-@alignment_option
-@encoding_option
+@layout_options
 @click.option("--out", type=PATH, help="A .json file for the scores, or a table for every answer.")
+@force_option
 def evaluate(
     model: "Model",
     files: tuple[str, ...],
@@ -38,23 +35,30 @@ def evaluate(
     types: str | None,
     out: Path | None,
     as_json: bool,
-    **reading: Any,
+    force: bool,
+    read: Any,
 ) -> None:
     """Score a model on people's judgements: shares, ratings, votes, yes/no or quantifiers."""
     from quantmap.files import storage
 
-    found = model.evaluate(quantmap.read_norms(*files, **reading), given_relevant, types)
-    for note in found.notes:
-        click.echo(f"note: {note}", err=True)
+    (output := Output(out, force=force)).check(_is_evaluation, *files, types)
+    found = model.evaluate(read(files), given_relevant, types)
+    print_notes(found.notes)
     if out and out.suffix.lower() == ".json":
         with storage.writing_file(out) as draft:
             storage.write_json(draft, found.to_dict())
     elif out:
-        print_table(found.answers, out)
+        output.write(found.answers)
     if as_json:
         print_json(found.to_dict())
     else:
         _print_summary(found)
+
+
+def _is_evaluation(path: Path) -> bool:
+    if path.suffix.lower() == ".json":
+        return path.read_bytes().startswith(b'{\n  "question":')
+    return has_columns(["concept", "feature", "gold", "share", "known", "error"])(path)
 
 
 def _print_summary(found: "Evaluation") -> None:

@@ -1,5 +1,24 @@
 """The one error that users are meant to read."""
 
+import os
+from pathlib import Path
+
 
 class QuantmapError(Exception):
     """Bad input or settings. The message names the cause, and is shown with no traceback."""
+
+
+def wrong_type(what: str, given: object, taken: str) -> QuantmapError:
+    return QuantmapError(f"{what} must be {taken}, not {type(given).__name__}")
+
+
+def as_path(what: str, given: object) -> Path:
+    if not isinstance(given, str | os.PathLike):
+        raise wrong_type(what, given, "a path")
+    return Path(given)
+
+
+def as_text(what: str, given: object) -> str:
+    if not isinstance(given, str):
+        raise wrong_type(what, given, "a string")
+    return given

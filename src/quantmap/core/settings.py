@@ -50,7 +50,7 @@ def _explain(model: type[Settings], error: ValidationError) -> str:
     wants = (p["msg"].removeprefix("Value error, ").split(", unable")[0] for p in branches)
     advice = ", or ".join(wants).replace("or Input should be", "or").replace("Input", "it")
     return (
-        f"{name}: {advice}"
+        f"{name}: {advice}".removeprefix(": ")
         if isinstance(first["input"], dict)
         else f"{name} is {first['input']!r}: {advice}"
     )

@@ -12,7 +12,7 @@ from numba import njit
 
 from quantmap.core.errors import QuantmapError
 from quantmap.corpus.buffers import scratch
-from quantmap.corpus.formats import FORMATS, HEAD_BYTES, CorpusFile, check_format
+from quantmap.corpus.formats import FORMATS, HEAD_BYTES, STOPS, CorpusFile, identify
 from quantmap.corpus.simd import WIDTH, matches, ones
 from quantmap.files.compression import open_bytes
 
@@ -81,8 +81,7 @@ def read_blocks(file: CorpusFile) -> Iterator[Block]:
             start = stream.read(HEAD_BYTES)
             head = start.removeprefix(codecs.BOM_UTF8)
             if head.strip() or len(start) == HEAD_BYTES:
-                found = CorpusFile(file.path, check_format(file, head), encoding)
-                yield from _cut(found, head, stream)
+                yield from _cut(identify(file, head, encoding), head, stream)
         except UnicodeError:
             raise QuantmapError(f"{file.path}: not valid {file.encoding}") from None
 
@@ -96,7 +95,7 @@ def _cut(file: CorpusFile, rest: bytes, stream: Any) -> Iterator[Block]:
         data[: len(rest)] = np.frombuffer(rest, np.uint8)
         size = len(rest) + stream.readinto(data[len(rest) : room])
         last = size < room
-        cut = size if last else _last_cut(data[:size], format.cuts)
+        cut = size if last else _last_cut(data[:size], format.cuts + STOPS * file.ends_at_stops)
         rest = data[cut:size].tobytes()
         if len(rest) > LONGEST_STRETCH:
             raise QuantmapError(

@@ -13,7 +13,14 @@ from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import END, Block, Parsed
 from quantmap.corpus.prose import parse_prose
 
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>\n]{0,500}>")
+# A tag is a bare name or has attributes, so the prose between `x <y` and `z> 3` is none.
+_TAG = r"/?[a-zA-Z][\w:]*(?:\s*/?|\s[^<>=\n]{0,100}=[^<>\n]{0,500})>"
+_MARKUP, _LESS_THAN = re.compile(f"<{_TAG}"), re.compile(f"<(?!{_TAG}|!--)")
+_GALLERY = re.compile(r"<(gallery|imagemap)\b[^<>]*>(.*?)(?:</\1>|\Z)", re.S | re.I)
+_IMAGE = re.compile(
+    r"(?:\b(?:file|image):|(?<=[=|]))[^|=\[\]{}\n]{1,240}\.(?:jpe?g|png|gif|svg|tiff?|ogg|webm)\b",
+    re.I,
+)
 # By the start of the C5 tag. An ambiguous one, such as VVB-NN1, names the likelier class first.
 _C5_CLASSES = {"NN": "n", "VV": "v", "AJ": "j", "AV0": "r"}
 
@@ -54,8 +61,18 @@ def parse_mediawiki(block: Block, proper_nouns: bool) -> Parsed:
         source = page.findtext("revision[last()]/text") or ""
         is_redirect = page.find("redirect") is not None or source[:9].upper() == "#REDIRECT"
         if page.findtext("ns", "0") == "0" and not is_redirect:
-            texts.append(filter_wiki(source))
+            texts.append(filter_wiki(_prose_and_tags(source)))
     return parse_prose(texts, proper_nouns)
+
+
+def _prose_and_tags(source: str) -> str:
+    """Mends what gensim's filter gets wrong: it takes any `<` for a tag, and keeps galleries."""
+
+    def captions(gallery: re.Match[str]) -> str:
+        return "\n".join(line.partition("|")[2] for line in gallery[2].split("\n"))
+
+    text = _GALLERY.sub(captions, _LESS_THAN.sub(" ", html.unescape(source)))
+    return _IMAGE.sub(lambda found: "File:" * (":" in found[0][:6]), text)
 
 
 def parse_bnc(block: Block, proper_nouns: bool) -> Parsed:

@@ -21,7 +21,7 @@ class Format:
 
 
 _FIELD = rb"[^\t\n]+\t"
-_TAG = rb"(?:NNS?|NP|DT|IN|JJ|VV[DGNPZ]?)"
+_TAG = rb"(?:NN[S12]?|NP|DT|IN|JJ|VV[DGNPZ]?)"
 _SENTENCE_MARKS = tuple(b"\n" + tag + end for end in (b"\n", b"\r\n") for tag in (b"</s>", b"<s>"))
 FORMATS = {
     "ukwac": Format(
@@ -54,6 +54,7 @@ FORMATS = {
     ),
     "text": Format("running text", "utf-8", (b"\n",), None),
 }
+STOPS = tuple(line + end for line in (b"\tSENT\t.", b"\t.\t.", b"\n") for end in (b"\n", b"\r\n"))
 # Either of Wikipedia's two formats, told apart file by file.
 WIKIPEDIA = "wikipedia"
 FORMAT_NAMES = (*FORMATS, WIKIPEDIA)
@@ -65,19 +66,22 @@ class CorpusFile:
     path: Path
     format: str
     encoding: str
+    is_assumed: bool = False  # the encoding, which the user did not state
+    ends_at_stops: bool = False  # a tagged file that has no <s> lines
 
 
 def find_files(paths: Iterable[Path], format: str, encoding: str | None = None) -> list[CorpusFile]:
     """The named files, and those below the named folders bar hidden files and DVC's pointers."""
     if format not in FORMAT_NAMES:
         raise QuantmapError(f"unknown format {format!r}; choose from {', '.join(FORMAT_NAMES)}")
+    is_assumed = not encoding
     encoding = encoding or FORMATS.get(format, FORMATS["text"]).encoding
     try:
         b"a".decode(encoding, errors="ignore")
     except LookupError:
         raise QuantmapError(f"unknown encoding {encoding!r}; try utf-8 or latin-1") from None
     name = codecs.lookup(encoding).name
-    return [CorpusFile(file, format, name) for path in paths for file in _walk(path)]
+    return [CorpusFile(file, format, name, is_assumed) for path in paths for file in _walk(path)]
 
 
 def check_distinct(files: Iterable[CorpusFile]) -> None:
@@ -118,9 +122,11 @@ def check_format(file: CorpusFile, head: bytes) -> str:
             f"{file.path}, line 1: this does not start like {declared} ({expected.layout}). "
             "Move the file out of the corpus, or set its format (text, for running text)"
         )
-    if declared in ("ukwac", "pukwac") and b"\tNNP\t" in head:
-        raise QuantmapError(
-            f"{file.path}: NNP is a Penn tag, but {declared} has TreeTagger's (NP, VV*), "
-            "so its verbs would be missed. Convert the file to CoNLL-U"
-        )
     return declared
+
+
+def identify(file: CorpusFile, head: bytes, encoding: str) -> CorpusFile:
+    """The file with what its start says of it."""
+    format = check_format(file, head)
+    has_marks = format not in ("ukwac", "pukwac") or re.search(rb"^</?s\b", head, re.M)
+    return CorpusFile(file.path, format, encoding, file.is_assumed, not has_marks)

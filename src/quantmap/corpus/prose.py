@@ -1,5 +1,6 @@
 """Running text to content words: sentences from sentencex, then tokens, then the tagger."""
 
+import re
 from array import array
 from collections.abc import Iterable
 from functools import cache
@@ -19,6 +20,7 @@ from quantmap.corpus.tagger import CUES, Cue, Entry, look_up
 PIECE_CHARACTERS = 10_000
 MOST_REMEMBERED = 1_000_000  # distinct tokens, which keeps memory flat
 _BOUNDARY = Entry((END,) * CUES, Cue.START, is_word=False)
+_APOSTROPHES = re.compile("[\u2018\u2019\u02bc\u00b4]")
 APOSTROPHE, HYPHEN = b"'-"
 _MARK_WIDTHS = np.array(
     [byte < 128 and not (chr(byte).isalnum() or chr(byte) == "_") for byte in range(256)], np.uint8
@@ -85,8 +87,12 @@ _lexicon = cache(_Lexicon)
 
 
 def _encode(text: str) -> bytes:
-    """With straight apostrophes and no soft hyphens."""
-    return text.replace("\u2019", "'").replace("\u00ad", "").encode()
+    """With straight apostrophes, no soft hyphens, and an end after an `etc.` that closes a sentence."""
+    if "etc. " in text:
+        text = re.sub(r"\betc\. +(?=[A-Z])", "etc.\n", text)
+    if not text.isascii():
+        text = _APOSTROPHES.sub("'", text).replace("\u00ad", "")
+    return text.encode()
 
 
 def _split(paragraph: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Scanning: read a corpus once, and store its content words as ids, sentence by sentence."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import count, groupby
@@ -21,6 +22,7 @@ from quantmap.corpus.vertical import parse_vertical
 from quantmap.files import storage
 
 _MERGE_ROWS = 2_000_000
+log = logging.getLogger(__name__)
 
 
 def scan(
@@ -28,7 +30,10 @@ def scan(
 ) -> None:
     """Store the files' sentences in numbered parts under `out`, with word frequencies."""
     tally, tables, numbers = Tally(files=len(files)), [], count()
-    progress = tqdm(desc="reading", unit=" tokens", unit_scale=True, delay=2, mininterval=2)
+    # The size of a compressed file's text is not known, so there is then no time left to show.
+    is_packed = any(file.path.suffix in (".gz", ".bz2", ".xz", ".zst") for file in files)
+    size = None if is_packed else sum(file.path.stat().st_size for file in files)
+    progress = tqdm(desc="reading", total=size, unit="B", unit_scale=True, delay=2, disable=None)
     with storage.writing(out, "scan") as draft, progress:
         for compiled, group in groupby(files, key=_has_compiled_parser):
             tasks = (
@@ -38,9 +43,9 @@ def scan(
             # Compiled parsers release the GIL. The others need processes, which are slow to start.
             prefer = "threads" if compiled else "processes"
             parallel = Parallel(cores, prefer=prefer, return_as="generator", batch_size=1)
-            for part_tally, frequencies in parallel(tasks):
+            for part_tally, frequencies, read in parallel(tasks):
                 tally += part_tally
-                progress.update(part_tally.tokens)
+                progress.update(read)
                 tables.append(frequencies)
                 if sum(map(len, tables[1:])) > max(_MERGE_ROWS, len(tables[0])):
                     tables = [sum_frequencies(tables)]
@@ -50,8 +55,20 @@ def scan(
                 f"{tally.tokens:,} tokens of {len(files)} file(s). "
                 "Is the text empty, untagged, or tagged with another tag set?"
             )
-        pq.write_table(sum_frequencies(tables), draft.path / FREQUENCIES)
+        pq.write_table(total := sum_frequencies(tables), draft.path / FREQUENCIES)
+        _warn_of_empty_classes(files[0], total["word"])
         draft.facts["tally"] = asdict(tally)
+
+
+def _warn_of_empty_classes(file: CorpusFile, words: pa.ChunkedArray) -> None:
+    classes = {"-n": "nouns", "-v": "verbs", "-j": "adjectives", "-r": "adverbs"}
+    if empty := [
+        name for end, name in classes.items() if not pc.any(pc.ends_with(words, end)).as_py()
+    ]:
+        log.warning(
+            f"{file.path}: no {' or '.join(empty)} were found. If it has some, check its tags: "
+            "TreeTagger's, Penn's, CLAWS's and the universal ones are read"
+        )
 
 
 def _has_compiled_parser(file: CorpusFile) -> bool:
@@ -117,7 +134,7 @@ def _sentences(block: Block, proper_nouns: bool) -> tuple[Tally, pa.DictionaryAr
     return tally, words
 
 
-def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tally, pa.Table]:
+def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tally, pa.Table, int]:
     tallies, texts = zip(*(_sentences(block, proper_nouns) for block in blocks), strict=True)
     text = pa.concat_arrays(texts) if len(texts) > 1 else texts[0]
     words, ids = _normalise(text.dictionary), text.indices.to_numpy()
@@ -125,4 +142,4 @@ def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tal
     frequencies = np.bincount(ids, minlength=len(words))
     counted = (frequencies > 0) & np.asarray(pc.not_equal(words, END))
     table = pa.table({"word": words, "frequency": frequencies}).filter(counted)
-    return sum(tallies, Tally()), table
+    return sum(tallies, Tally()), table, sum(len(block.padded) for block in blocks)

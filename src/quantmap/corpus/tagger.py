@@ -4,6 +4,7 @@ A word gets its most frequent class, unless the word before it calls for another
 dictionary allows: `the bear` is a noun and `to bear` a verb.
 """
 
+import unicodedata
 from typing import NamedTuple
 
 from quantmap.language import morphology
@@ -40,13 +41,16 @@ LONGEST_WORD = 60
 
 
 def look_up(token: str, proper_nouns: bool) -> Entry:
+    if not token.isascii():
+        token = unicodedata.normalize("NFKC", token)  # ligatures
     if token.endswith("'s"):
         owner = look_up(token[:-2].partition("'")[0], proper_nouns)
         return owner._replace(cue=Cue.NOUN if any(owner.readings) else Cue.NONE)
     if "'" in token and token[1] != "'":
         token, _, clitic = token.partition("'")
         if clitic in ("t", "ll", "d"):
-            return Entry(_NO_READING, Cue.VERB, is_word=True)
+            is_copula = token.lower() in ("isn", "aren", "wasn", "weren")
+            return Entry(_NO_READING, Cue.NONE if is_copula else Cue.VERB, is_word=True)
     if not token.replace("-", "").replace("'", "").isalpha() or not 1 < len(token) <= LONGEST_WORD:
         return Entry(_NO_READING, _cue(token.lower(), ""), is_word=token[:1].isalnum())
 

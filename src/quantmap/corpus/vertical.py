@@ -12,7 +12,7 @@ from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import NEWLINE, PADDING, Block, Parsed
 from quantmap.corpus.formats import FORMATS
 from quantmap.corpus.interning import Spans, intern
-from quantmap.corpus.simd import WIDTH, matches, trailing_zeros, unsigned
+from quantmap.corpus.simd import WIDTH, eight_bytes, matches, trailing_zeros, unsigned
 
 TAB, RETURN, SPACE = b"\t\r "
 HASH, HYPHEN, DOT, ANGLE, AT, UNDERSCORE, LOWER_A, LOWER_Z = b"#-.<@_az"
@@ -37,19 +37,26 @@ COLUMNS = {
     "pukwac": Columns(6, form=0, lemma=1, tag=2, conllu=False),
     "conllu": Columns(10, form=1, lemma=2, tag=3, conllu=True),
 }
-# Word classes by the start of the tag. TreeTagger keeps `be` (VB*) and `have` (VH*) apart from
-# other verbs (VV*). ADJ and ADV are also the tags of the German WaCky corpus.
+# Word classes by the start of the tag, in TreeTagger's, Penn's, CLAWS's, the German WaCky corpus's
+# and the universal tags. A question mark stands for anything but a capital.
 _CLASSES = {"NN": "n", "VV": "v", "JJ": "j", "RB": "r"}
 _CLASSES |= {"NOUN": "n", "VERB": "v", "ADJ": "j", "ADV": "r"}
-_PROPER = {"NP": "n", "NE": "n", "PROP": "n"}
+_CLASSES |= {"AJ": "j", "AV?": "r", "RR": "r", "RG": "r", "RL": "r", "RT": "r"}
+_PROPER = ("NP", "NE", "NNP", "PROP")
+# VB is any verb to Penn, and `be` to the others. So it is a verb unless its lemma is an auxiliary.
+ANY_VERB, VERB, STOP = b"Vv."
+_CLASSES |= {"VB": chr(ANY_VERB)}
+_BE, _DO, _HAVE = (int.from_bytes(word, "little") for word in (b"be", b"do", b"have"))
 
 
 def parse_vertical(block: Block, proper_nouns: bool) -> Parsed:
     data = np.frombuffer(block.padded, np.uint8)
     # A token takes 4 bytes or more, and gives at most a word and a sentence's end.
     spans = Spans.with_room(len(data) // 2)
-    columns, tags = COLUMNS[block.file.format], _tag_table(proper_nouns)
-    words, tokens, skipped, first = _scan(data, len(data) - PADDING, columns, tags, *spans)
+    columns, tags = COLUMNS[block.file.format], _tag_table(proper_nouns, block.file.ends_at_stops)
+    words, tokens, skipped, first = _scan(
+        data, len(data) - PADDING, columns, tags, block.file.ends_at_stops, *spans
+    )
     place = block.place(first) if skipped else ""
     if skipped > 10 + tokens // 10 or (block.line == 1 and skipped > tokens):
         example = block.data[first : first + 80].partition(b"\n")[0].decode(errors="replace")
@@ -67,17 +74,29 @@ def _decode(words: pa.DictionaryArray, block: Block) -> pa.DictionaryArray:
     raw = words.dictionary.view(pa.binary()).filter(foreign).to_pylist()
     if not raw:
         return words
+    # Real Latin-1 corpora hold stray UTF-8, but never nothing else.
+    is_telling = block.file.is_assumed and (block.line == 1 or len(raw) >= 20)
+    if is_telling and block.file.encoding != "utf-8" and all(map(_is_utf8, raw)):
+        raise QuantmapError(
+            f"{block.file.path} looks like UTF-8 ({raw[0].decode()[:-2]}), but {block.file.format} "
+            "is Latin-1 by default. Set the encoding, as in --encoding utf-8"
+        )
     decoded = pa.array([block.decode(word) for word in raw], pa.string())
     dictionary = pc.replace_with_mask(words.dictionary, foreign, decoded)
     return pa.DictionaryArray.from_arrays(words.indices, dictionary, safe=False)
 
 
+def _is_utf8(word: bytes) -> bool:
+    return word.decode(errors="ignore").encode() == word
+
+
 @cache
-def _tag_table(proper_nouns: bool) -> np.ndarray:
+def _tag_table(proper_nouns: bool, ends_at_stops: bool) -> np.ndarray:
     """Class letters, indexed by a tag's first four bytes: A to Z are 1 to 26, others 31."""
     table = np.zeros((32,) * 4, np.uint8)
-    for tag, letter in (_CLASSES | (_PROPER if proper_nouns else {})).items():
-        table[tuple(byte - AT for byte in tag.encode())] = ord(letter)
+    classes = _CLASSES | dict.fromkeys(_PROPER, "n" if proper_nouns else "\0")
+    for tag, letter in (classes | ({"SENT": "."} if ends_at_stops else {})).items():
+        table[tuple(min((byte - AT) & 255, 31) for byte in tag.encode())] = ord(letter)
     return table.ravel()
 
 
@@ -102,6 +121,7 @@ def _scan(
     length: int,
     columns: Columns,
     tags: np.ndarray,
+    ends_at_stops: bool,
     starts: np.ndarray,
     stops: np.ndarray,
     letters: np.ndarray,
@@ -137,7 +157,7 @@ def _scan(
             well_formed = tag_end > tag_start and not LOWER_A <= data[tag_start] <= LOWER_Z
         if not well_formed:
             if end == start:
-                closes = columns.conllu
+                closes = columns.conllu or ends_at_stops
             elif tabs == 0 and data[start] == ANGLE:
                 closes = (
                     _is_element(data, start, end, _OPEN)
@@ -166,7 +186,14 @@ def _scan(
         for i in range(4):
             code = code << 5 | min((data[unsigned(tag_start + i)] - AT) & 255, 31)
         letter = tags[unsigned(code)]
+        if ends_at_stops and (letter == STOP or data[tag_start] == DOT):
+            starts[words] = stops[words] = letters[words] = 0
+            words, tokens_before = words + 1, tokens
+            continue
         first, last = edges[columns.lemma] + 1, edges[columns.lemma + 1]
+        if letter == ANY_VERB:
+            lemma = np.int64(eight_bytes(data, first)) & (1 << 8 * min(last - first, 7)) - 1
+            letter = 0 if lemma == _BE or lemma == _DO or lemma == _HAVE else VERB  # noqa: SIM109
         if _UNUSUAL[data[unsigned(first)]]:
             if (
                 last == first

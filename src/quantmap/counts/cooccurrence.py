@@ -52,7 +52,12 @@ class Batch(NamedTuple):
 
 
 def count_pairs(
-    scans: Sequence[Path], vocabulary: Vocabulary, out: Path, window: int | str, cores: int = 1
+    scans: Sequence[Path],
+    vocabulary: Vocabulary,
+    out: Path,
+    window: int | str,
+    cores: int = 1,
+    force: bool = False,
 ) -> None:
     """Merge the scans into one stored matrix."""
     tally = sum(map(read_tally, scans), Tally())
@@ -64,7 +69,7 @@ def count_pairs(
     target_ids = FIRST_WORD + np.flatnonzero(vocabulary.table["target"])
 
     parallel = Parallel(cores, prefer="threads")
-    with storage.writing(out, "counts") as draft, parallel:
+    with storage.writing(out, "counts", force) as draft, parallel:
         for first in range(0, targets, rows_per_pass):
             members = target_ids[first : first + rows_per_pass]
             shape, own = (len(members), contexts), members - FIRST_WORD
@@ -91,7 +96,7 @@ def count_pairs(
 def _rounds(parts: list[Path], batches: int) -> Iterator[list[list[Path]]]:
     """The parts of the batches that are held at once, evenly shared."""
     step = batches * PARTS_PER_BATCH
-    for start in tqdm(range(0, len(parts), step), "counting", delay=2, mininterval=2):
+    for start in tqdm(range(0, len(parts), step), "counting", delay=2, disable=None):
         held = parts[start : start + step]
         yield [held[number::batches] for number in range(min(batches, len(held)))]
 

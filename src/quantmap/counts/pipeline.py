@@ -1,6 +1,5 @@
 """From corpus files to a stored count matrix in one call."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from quantmap.counts.cooccurrence import count_pairs
 from quantmap.counts.settings import Counting
 from quantmap.counts.vocabulary import choose_vocabulary
 from quantmap.files import storage
+from quantmap.files.replacing import workspace
 
 
 def count_files(
@@ -19,15 +19,14 @@ def count_files(
     settings: Counting,
     concepts: Sequence[str] = (),
     cores: int = 1,
+    force: bool = False,
 ) -> list[str]:
     """Count into `out`, with `concepts` as targets whatever their rank. Returns a summary."""
-    storage.check_replaceable(out, "counts")
+    storage.check_replaceable(out, "counts", force)
     check_distinct(files)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    # Beside the result, since the system's temporary folder is often small or held in memory.
-    with tempfile.TemporaryDirectory(prefix=".scan-", dir=out.parent) as scratch:
-        folder = Path(scratch) / "scan"
+    with workspace(out.resolve()) as scratch:
+        folder = scratch / "scan"
         scan(files, folder, settings.proper_nouns, cores)
         vocabulary = choose_vocabulary([folder], settings.targets, settings.contexts, concepts)
-        count_pairs([folder], vocabulary, out, settings.window, cores)
+        count_pairs([folder], vocabulary, out, settings.window, cores, force)
         return [*read_tally(folder).summary(), *vocabulary.summary(concepts)]

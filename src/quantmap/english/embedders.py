@@ -14,8 +14,9 @@ from quantmap.english.senses import find_sense
 from quantmap.language.names import as_phrase, split_sense
 from quantmap.vectors.embedder import Embedder
 from quantmap.vectors.encoder import Encoder
+from quantmap.vectors.encoder_files import PLAIN
 
-ENCODER = Encoder("hf:Xenova/all-MiniLM-L6-v2")
+ENCODER = Encoder(f"hf:Xenova/all-MiniLM-L6-v2{PLAIN}")
 DEFINITIONS, TAXONOMY = "builtin:definitions", "builtin:taxonomy"
 TAXONOMY_DIMENSIONS = 2048
 

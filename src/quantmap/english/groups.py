@@ -15,7 +15,7 @@ from quantmap.language import morphology
 from quantmap.language.names import normalise, split_sense
 
 FILE = FOLDER / "groups.txt"
-GROUP, PERSON, MODIFIER = "g", "p", "m"
+GROUP, PERSON, MODIFIER, THING = "g", "p", "m", "t"
 SENSES = 3  # of each spelling of a word; later ones are too rare to be meant
 # Synsets by their main names. Every kind of person whose name has a capital is a group as well.
 ROOTS = {
@@ -49,7 +49,7 @@ def names_a_group(concept: str) -> bool:
         return False
     if _is("_".join(words), GROUP) or _is(tag, GROUP) or (len(words) > 1 and words[-1] in _ANYONE):
         return True
-    if "_".join(words[:-1] + list(morphology.singulars(words[-1])[:1])) in labelled_senses():
+    if _is("_".join(words), THING) or morphology.singulars(words[-1])[0] in labelled_senses():
         return False
     return _is(words[-1], GROUP) or (_has_person(words) and _mentions_group(words))
 
@@ -96,12 +96,17 @@ def from_taxonomy(lexicon: Lexicon) -> Iterator[str]:
         is_proper = synset.field == "person" and synset.name[0].isupper()
         return is_proper or bool(names.intersection(ROOTS.get(synset.field, "").split(", ")))
 
+    def is_person(word: str) -> bool:
+        return any(lexicon[sense].field == "person" for sense in lexicon.senses(word)[:SENSES])
+
     for spelling, senses in lexicon.nouns.items():
         word = normalise(spelling.replace("-", " "))
         kinds = [sense for sense in senses if not lexicon[sense].is_instance][:SENSES]
         usual = lexicon[lexicon.nouns.get(spelling.lower(), senses)[0]]
         fields = {lexicon[sense].field for sense in lexicon.nouns.get(spelling.lower(), [])[:4]}
         if word in labelled_senses() or usual.field in CONCRETE or fields & {"animal", "plant"}:
+            if "_" in word and usual.field in CONCRETE and is_person(word.rpartition("_")[2]):
+                yield checksum(THING, word)  # `german_shepherd`
             continue
         if word not in _ANYONE and any(map(is_group, kinds)):
             yield checksum(GROUP, word)

@@ -215,6 +215,7 @@ def _top_feature_is_right(pairs: pd.DataFrame) -> pd.Series:
 def _breakdown(table: pd.DataFrame, column: str) -> pd.DataFrame:
     """The largest mean error first. A feature's own mean cannot rank its concepts."""
     table = table.assign(baseline_error=(table["own_mean"] - table["gold"]).abs())
+    table = table.dropna(subset=column)
     groups = table.groupby(column)
     found = groups.agg(
         pairs=("error", "size"),

@@ -1,17 +1,18 @@
 """Stored folders: written whole or not at all, and described by a versioned manifest."""
 
 import json
-import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import islice
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from zlib_ng import zlib_ng
 
 from quantmap.core.errors import QuantmapError
+from quantmap.files.replacing import NEW, PREFIX, install, install_in_place, recover, workspace
 
 FORMAT = 2
 MANIFEST = "manifest.json"
@@ -28,27 +29,27 @@ class Draft:
 
 
 @contextmanager
-def writing(folder: Path, kind: str) -> Iterator[Draft]:
-    """Fill a hidden sibling of `folder`, which takes its place only if all goes well."""
+def writing(folder: Path, kind: str, force: bool = False) -> Iterator[Draft]:
+    """Fill a hidden folder, which takes the place of `folder` only if all goes well."""
     folder = folder.resolve()
-    check_replaceable(folder, kind)
-    draft = Draft(folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}.tmp"))
-    draft.path.mkdir(parents=True)
-    try:
+    check_replaceable(folder, kind, force)
+    with workspace(folder) as space:
+        (draft := Draft(space / NEW)).path.mkdir()
         yield draft
         files = {name: _fingerprint(draft.path / name) for name in _names(draft.path)}
         manifest = {"kind": kind, "format": FORMAT, **draft.facts, "files": files}
         write_json(draft.path / MANIFEST, manifest)
-        if folder.exists():
-            shutil.rmtree(folder)
-        draft.path.rename(folder)
-    finally:
-        shutil.rmtree(draft.path, ignore_errors=True)
+        # A shell may be in the folder, and what is not ours must stay.
+        if _is_current(folder) or _foreign(folder, _stored(folder)) or folder.is_mount():
+            install_in_place(space, folder, _stored(folder), MANIFEST)
+        else:
+            install(space, folder)
 
 
 @contextmanager
 def writing_file(path: Path) -> Iterator[Path]:
     """A hidden sibling of `path` to write to, which takes its place only if all goes well."""
+    path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex[:8]}.{path.name}")
     try:
@@ -58,18 +59,36 @@ def writing_file(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def check_replaceable(folder: Path, kind: str) -> None:
+def check_replaceable(folder: Path, kind: str, force: bool = False) -> None:
     """Refuse to write over anything but an earlier result of the same kind."""
-    if folder.is_file():
+    if folder.exists() and not folder.is_dir():
         raise QuantmapError(f"{folder} is a file; name a folder to write to")
-    present = set(_names(folder))
-    if MANIFEST in present and (manifest := _parse(folder))["kind"] == kind:
-        present -= {MANIFEST, *manifest["files"]}
-    if present:
+    recover(folder.resolve())
+    if not force and (present := _foreign(folder, _stored(folder, kind))):
         raise QuantmapError(
-            f"{folder} holds {min(present)}, which writing the {kind} there would destroy; "
-            "name a new or empty folder"
+            f"{folder} holds {min(present)}, which is no part of an earlier {kind} folder. "
+            "Name a new or empty folder, or pass --force"
         )
+
+
+def _stored(folder: Path, kind: str | None = None) -> list[str]:
+    """The files of the result that is in the folder, if that is of this kind."""
+    with suppress(QuantmapError):
+        if kind in (None, (manifest := _parse(folder))["kind"]):
+            return [MANIFEST, *(name for name in _names(folder) if name in manifest["files"])]
+    return []
+
+
+def _foreign(folder: Path, stored: list[str]) -> set[str]:
+    """What is in the folder besides these files, links and empty folders included."""
+    own = {*stored, *(str(parent) for name in stored for parent in PurePosixPath(name).parents)}
+    found = (path for path in folder.rglob("*") if path.name != ".DS_Store")
+    names = (path.relative_to(folder).as_posix() for path in found)
+    return set(islice((n for n in names if n not in own and not n.startswith(PREFIX)), 100))
+
+
+def _is_current(folder: Path) -> bool:
+    return Path.cwd().is_relative_to(folder)
 
 
 def kind_of(folder: Path) -> str:
@@ -78,6 +97,8 @@ def kind_of(folder: Path) -> str:
 
 def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
     """The manifest of a stored folder, once its kind, version and files are checked."""
+    if not (folder / MANIFEST).exists():
+        recover(folder.resolve())
     manifest = _parse(folder)
     if manifest["kind"] != kind:
         raise QuantmapError(f"{folder} is a {manifest['kind']} folder, not a {kind} folder")

@@ -21,7 +21,12 @@ _MASS = frozenset(
     """.split()
 )
 _UNCHANGED = "bison buffalo caribou cod elk mackerel perch salmon shrimp squid trout tuna".split()
-_PLURALS = {noun: noun for noun in _UNCHANGED} | {"ox": "oxen", "person": "people", "tuba": "tubas"}
+_PLURALS = {noun: noun for noun in _UNCHANGED} | {
+    "ox": "oxen",
+    "rhinoceros": "rhinoceroses",
+    "person": "people",
+    "tuba": "tubas",
+}
 _IRREGULAR_VERBS = {"is": "are", "has": "have", "does": "do", "was": "were"}
 _MODALS = ("can", "cannot", "could", "may", "might", "must", "will")
 
@@ -37,6 +42,7 @@ def noun_forms(phrase: str) -> Forms:
     modifiers, space, head = before.rpartition(" ")
     singulars = morphology.singulars(head.lower())
     is_paired = head.endswith("s") and (len(singulars) > 1 or head.endswith(("rs", "ns", "fs")))
+    is_paired &= morphology.usual_tags().get(head) != "NN"  # a lens
     if head.lower() not in singulars or is_paired:
         one, many = (head if head in singulars else singulars[0]), head  # given in the plural
         one = head if head in ("pants", "tights", "shorts") else one
@@ -95,7 +101,7 @@ def predicate_forms(feature: str) -> Forms:
     if first.endswith("s") and first not in verbs and first.isalpha():
         if verbs or not morphology.lemmas(first).keys() & {"ADJ", "ADV"}:
             return _both(first, (verbs or morphology.singulars(first))[0], tail)
-    elif first in verbs and not rest:
+    elif first in verbs and (not rest or morphology.usual_tags().get(first) in ("VB", "VBP")):
         return _both(morphology.inflect(first, "VBZ"), first, tail)
     return _both("is", "are", f" {phrase}")
 

@@ -38,8 +38,8 @@ class Fitted:
     def reads_definitions(self) -> bool:
         return any(isinstance(source, Definitions) for source in self.sources.values())
 
-    def save(self, folder: Path) -> None:
-        with storage.writing(folder, "model") as draft:
+    def save(self, folder: Path, force: bool = False) -> None:
+        with storage.writing(folder, "model", force) as draft:
             pack(self.method, draft.path, "method")
             pack(self.thresholds, draft.path, "naming")
             self.norms.write(draft.path, "norms")
@@ -81,7 +81,7 @@ class Fitted:
                 Embedded.read(folder, "concepts"),
                 Embedded.read(folder, "features"),
                 {
-                    name: open_stored(place, folder, manifest["min_frequency"])
+                    name: open_stored(place, folder, manifest)
                     for name, place in manifest["spaces"].items()
                 },
                 manifest["min_frequency"],

@@ -1,6 +1,6 @@
 """A model's answers as a table with a row for each pair: its labels, predictions and refusals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,7 +38,7 @@ class Answerer:
         return Parser.of(concept_forms, feature_forms, self.concepts, features)
 
     def pairs(
-        self, concepts: Sequence[str], features: Sequence[str], given_relevant: bool, gold: bool
+        self, concepts: Iterable[str], features: Iterable[str], given_relevant: bool, gold: bool
     ) -> pd.DataFrame:
         """A row for each pair, under the model's own names for it. With `gold`, labels stand in
         for predictions. A pair that has no answer has the quantifier -1."""
@@ -80,7 +80,7 @@ class Answerer:
 
     def features_for(self, concept: str) -> list[str]:
         own = self.added.about([concept]).features if self.added else []
-        if not self._refusals(pd.DataFrame({"concept": [concept], "feature": ""})).iloc[0]:
+        if not self._refusals(pd.DataFrame({"concept": [concept], "feature": "_"})).iloc[0]:
             own = [*self.predictor.features_for(concept), *own]
         return list(dict.fromkeys(own or self.predictor.features))
 
@@ -142,6 +142,7 @@ class Answerer:
         """Why each pair is not predicted, or an empty string."""
         reasons = pd.Series("", table.index, dtype=str)
         others = [] if self.allow_groups else set(table["concept"].unique()) - self.concepts
+        reasons[(table[PAIR] == "").any(axis=1)] = "a pair needs both a concept and a feature"
         for concept in others:
             if groups.names_a_group(concept):
                 reasons[table["concept"] == concept] = f"{concept} {groups.REASON}"

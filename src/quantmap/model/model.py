@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import pandas as pd
 
-from quantmap.core.errors import QuantmapError
+from quantmap.core.errors import QuantmapError, as_path
 from quantmap.language.names import normalise
 from quantmap.language.parsing import ParsedSentence
 from quantmap.mapping.active import most_uncertain
@@ -16,6 +16,7 @@ from quantmap.model.answers import Generic, Neighbour, Statement, Verdict
 from quantmap.model.describing import most_salient
 from quantmap.model.grid import PREDICTED, Answerer, answered, named
 from quantmap.model.neighbours import nearest
+from quantmap.model.tables import as_pairs, beside, normalised
 from quantmap.model.wording import question, statements
 from quantmap.norms.norms import Norms
 from quantmap.quantifiers.logic import HOLDS
@@ -55,13 +56,16 @@ class Model:
         """The features that it was trained on. For dense norms, those that all concepts share."""
         return list(self._predictor.features)
 
-    def save(self, folder: str | Path) -> None:
+    def save(self, folder: str | Path, force: bool = False) -> None:
         """Store the model, for `quantmap.load`.
 
         Parameters
         ----------
         folder : str or Path
             New, empty, or holding an earlier model.
+        force : bool, default=False
+            Write to a folder that holds other things too. They stay, unless they are an earlier
+            result of quantmap's or have the name of one of the model's files.
 
         Raises
         ------
@@ -70,19 +74,25 @@ class Model:
         """
         if self._answerer.added:
             raise QuantmapError("added norms are not stored with a model; train on them instead")
-        self._predictor.fitted.save(Path(folder))
+        self._predictor.fitted.save(as_path("folder", folder), force)
 
     def predict(
-        self, pairs: Iterable[tuple[str, str]], given_relevant: bool = False
+        self,
+        pairs: Iterable[tuple[str, str]] | pd.DataFrame,
+        given_relevant: bool = False,
+        prefer_labels: bool = False,
     ) -> pd.DataFrame:
         """Predict how many of each concept have each feature.
 
         Parameters
         ----------
-        pairs : iterable of (str, str)
-            A concept and a feature each.
+        pairs : iterable of (str, str), or DataFrame
+            A concept and a feature each. A DataFrame's other columns are kept, and one named
+            `context` chooses among a word's senses.
         given_relevant : bool, default=False
             Take each feature to apply, and ask only of how many.
+        prefer_labels : bool, default=False
+            Give the norms' label where there is one, and say which is which in `source`.
 
         Returns
         -------
@@ -103,12 +113,11 @@ class Model:
         >>> list(table["quantifier"])
         ['all', 'no']
         """
-        typed = pd.DataFrame(list(pairs), columns=["concept", "feature"], dtype=str)
-        if typed.empty:
-            raise QuantmapError("there are no pairs to predict")
-        concepts, features = (typed[column].map(normalise) for column in typed)
-        table = self._answerer.pairs(concepts, features, given_relevant, gold=False)
-        return named(table).assign(**typed)[[*_COLUMNS, "annotated", "note", "known"]]
+        typed = as_pairs(pairs)
+        concepts, features = normalised(typed["concept"]), normalised(typed["feature"])
+        table = self._answerer.pairs(concepts, features, given_relevant, gold=prefer_labels)
+        columns = [*_COLUMNS, "annotated", "note", "known", *["source"] * prefer_labels]
+        return beside(named(table)[columns], typed)
 
     def describe(self, word: str, top: int = 15) -> list[Statement]:
         """Say what most comes to mind of a word, then a few near misses that are untrue of it.
@@ -316,7 +325,7 @@ class Model:
 
     def evaluate(
         self,
-        norms: Norms | str | os.PathLike[str],
+        norms: Norms | str | os.PathLike[str] | pd.DataFrame,
         given_relevant: bool | None = None,
         types: Mapping[str, str] | str | os.PathLike[str] | None = None,
     ) -> "Evaluation":
@@ -324,7 +333,7 @@ class Model:
 
         Parameters
         ----------
-        norms : result of `quantmap.read_norms`, or a file
+        norms : result of `quantmap.read_norms`, a file or a DataFrame
             Shares, ratings, votes, yes or no, or quantifiers.
         given_relevant : bool, optional
             Which question to score. By default, the open one if the norms also judge features

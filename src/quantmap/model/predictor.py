@@ -114,7 +114,7 @@ class Predictor:
         on_feature = {
             f: "" if f in seen else f"; {f} was not seen in training: {how}" for f in names
         }
-        on_feature |= {f: f"; {f} is unlike any feature seen in training" for f in strange}
+        on_feature |= {f: f"; {f} is unlike any feature seen in training: {how}" for f in strange}
         on_concept = table["concept"].map({name: "; ".join(said) for name, said in notes.items()})
         note = on_concept + table["feature"].map(on_feature).where(rows >= 0, "")
         is_familiar = ~(table["concept"].isin(far) | table["feature"].isin(strange))

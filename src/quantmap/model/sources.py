@@ -1,21 +1,26 @@
 """Opening whatever a user or a stored model names as vectors."""
 
-from collections.abc import Collection, Sequence
+import os
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from quantmap.core.errors import QuantmapError
+from quantmap.core.errors import QuantmapError, wrong_type
 from quantmap.core.plugins import only_subclass, run_file
 from quantmap.english.embedders import EMBEDDERS
 from quantmap.files import storage
-from quantmap.language.names import normalise
+from quantmap.vectors.arrays import in_memory, is_words_and_array, read_arrays, with_word_list
+from quantmap.vectors.cut import cut_space
 from quantmap.vectors.embedder import OWN, Embedder
-from quantmap.vectors.encoder import PREFIX, TOKENIZER, Encoder, is_encoder
+from quantmap.vectors.encoder import Encoder
+from quantmap.vectors.encoder_files import PLAIN, PREFIX, is_encoder
 from quantmap.vectors.space import Space
 from quantmap.vectors.word_vectors import MIN_FREQUENCY, WordVectors
+
+TAKEN = "a file, a folder, hf:NAME, KeyedVectors, a dict, (words, array) or an Embedder"
 
 
 def open_source(
@@ -27,8 +32,10 @@ def open_source(
     """Of a space of words, only the `first` (its most frequent) and those `wanted` are kept."""
     if isinstance(given, Embedder):
         return given
-    if hasattr(given, "index_to_key"):  # gensim's KeyedVectors
-        space = Space([str(key) for key in given.index_to_key], given.vectors)
+    if (space := in_memory(given)) is not None:
+        given = "the table of vectors"
+    elif not isinstance(given, str | os.PathLike):
+        raise wrong_type("vectors", given, TAKEN)
     elif str(given) in EMBEDDERS:
         return EMBEDDERS[str(given)]()
     elif is_encoder(str(given)):
@@ -38,27 +45,43 @@ def open_source(
         return own
     elif Path(given).is_dir():
         space = _open_folder(Path(given))
+    elif len(files := with_word_list([Path(given)])) > 1:
+        space = read_arrays(*files)
     else:
         from quantmap.vectors.files import read_vectors  # loads every decompressor
 
         return WordVectors(read_vectors(Path(given), first, wanted))
-    return WordVectors(space if first is None else _cut(space, first, wanted), min_frequency)
+    return WordVectors(
+        space if first is None else cut_space(space, first, wanted, given), min_frequency
+    )
+
+
+def each_source(given: Any) -> list[Any]:
+    return (
+        list(given)
+        if isinstance(given, list | tuple) and not is_words_and_array(given)
+        else [given]
+    )
 
 
 def is_own_embedder(given: Any) -> bool:
-    return isinstance(given, Embedder) or str(given).endswith(".py")
+    return isinstance(given, Embedder) or (
+        isinstance(given, str | os.PathLike) and str(given).endswith(".py")
+    )
 
 
-def open_stored(name: str, model: Path, min_frequency: int) -> Embedder:
+def open_stored(name: str, model: Path, manifest: Mapping[str, Any]) -> Embedder:
     """The source that `Embedder._store` gave this name."""
     if name.startswith(OWN):
         return Awaited(name.removeprefix(OWN))
+    if name.startswith(PREFIX) and manifest["format"] == 1:  # trained on the mean of the tokens
+        return Encoder(name + PLAIN)
     if name.startswith(PREFIX) or name in EMBEDDERS:
         return open_source(name)
     folder = model / Path(name).name
-    if (folder / TOKENIZER).exists():
+    if is_encoder(str(folder)):
         return Encoder(str(folder))
-    return WordVectors(Space.read(folder), min_frequency)
+    return WordVectors(Space.read(folder), manifest["min_frequency"])
 
 
 @dataclass(frozen=True)
@@ -75,16 +98,6 @@ class Awaited(Embedder):
 
     def _store(self, folder: Path) -> str:
         return OWN + self.name
-
-
-def _cut(given: Space, first: int, wanted: Collection[str]) -> Space:
-    rows = [i for i, word in enumerate(given.words) if i < first or normalise(word) in wanted]
-    # A stored space is read-only, and needs no copy. A caller may go on to change their own array.
-    is_shared = isinstance(given.vectors, np.memmap) and not given.vectors.flags.writeable
-    space = given if is_shared and len(rows) == len(given.words) else given.take(rows)
-    if not (finite := np.isfinite(space.vectors).all(axis=1)).all():
-        raise QuantmapError(f"{space.words[finite.argmin()]!r} has a value that is not a number")
-    return space
 
 
 def _open_folder(folder: Path) -> Space:

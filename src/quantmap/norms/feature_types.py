@@ -4,7 +4,8 @@ from pathlib import Path
 
 from quantmap.core.errors import QuantmapError
 from quantmap.language.names import normalise, without_mcrae_prefix
-from quantmap.sheets.reading import FEATURE, Sheet, read_sheet
+from quantmap.sheets.reading import read_sheet
+from quantmap.sheets.sheet import FEATURE, Sheet
 
 TYPE = ("feature_type", "type", "br_label")  # the last is McRae's
 
@@ -12,9 +13,10 @@ TYPE = ("feature_type", "type", "br_label")  # the last is McRae's
 def feature_types(sheet: Sheet) -> dict[str, str]:
     """Empty if the sheet has no such column. A feature's first type stands."""
     types: dict[str, str] = {}
-    _, columns, rows = sheet.find_header(FEATURE, TYPE) or (None, [], [])
-    for row in rows:
-        feature, kind = normalise(row.cell(columns[0])), row.cell(columns[1]).lower()
+    if not (found := sheet.find_header(FEATURE, TYPE)):
+        return types
+    for written, typed in dict.fromkeys(zip(*map(found[2].column, found[1]), strict=True)):
+        feature, kind = normalise(written), typed.lower()
         if kind:
             types.setdefault(feature, kind)
             types.setdefault(without_mcrae_prefix(feature), kind)

@@ -41,7 +41,7 @@ def align(sets: Mapping[str, Norms], alignment: Path) -> dict[str, Norms]:
         kind, old, new = (normalise(row.cell(column)) for column in found[1])
         if kind not in PAIR or not old or not new:
             raise sheet.error(row, "expected concept or feature, then the old and new names")
-        names = {name: set(norms.pairs[kind].unique()) for name, norms in aligned.items()}
+        names = {name: getattr(norms, f"{kind}s") for name, norms in aligned.items()}
         if not any(new in known for known in names.values()):
             continue
         for name, norms in aligned.items():
@@ -81,4 +81,5 @@ def merge(sets: Mapping[str, Norms]) -> Norms:
         next(iter(sets.values())).weights,
         tuple(remarks),
         dict(ChainMap(*(dict(norms.types) for norms in sets.values()))),
+        tuple(notice for norms in sets.values() for notice in norms.notices),
     )

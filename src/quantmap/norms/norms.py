@@ -44,6 +44,7 @@ class Norms:
     weights: Weights = field(default_factory=Weights)
     remarks: tuple[Remark, ...] = ()
     types: Mapping[str, str] = field(default_factory=dict)  # of features, where a file gives them
+    notices: tuple[str, ...] = ()  # on how whole files were read
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -194,7 +195,7 @@ class Norms:
         kinds: dict[tuple[str, str], list[Remark]] = {}
         for remark in self.remarks:
             kinds.setdefault((remark.source, remark.what), []).append(remark)
-        return [
+        return list(self.notices) + [
             f"{source}: {len(same):,} {what} "
             f"(first: {' '.join(filter(None, (same[0].concept, same[0].feature)))})"
             for (source, what), same in kinds.items()
@@ -202,7 +203,7 @@ class Norms:
 
     def write(self, folder: Path, name: str) -> None:
         self.pairs.to_parquet(folder / f"{name}.parquet")
-        facts = {"weights": self.weights.model_dump(), "types": self.types}
+        facts = {"weights": self.weights.model_dump(), "types": self.types, "notices": self.notices}
         storage.write_json(folder / f"{name}.json", facts | {"remarks": self.remarks})
 
     @classmethod
@@ -214,4 +215,5 @@ class Norms:
             Weights(**facts["weights"]),
             tuple(Remark(*remark) for remark in facts["remarks"]),
             facts.get("types", {}),
+            tuple(facts.get("notices", ())),
         )

@@ -1,9 +1,8 @@
-"""From a file of judgements to one gold value for each pair."""
+"""From a file of judgements to norms."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,116 +12,178 @@ from quantmap.language.names import normalise
 from quantmap.norms.feature_types import feature_types
 from quantmap.norms.folder import folder_files, read_labels
 from quantmap.norms.gold import Gold
-from quantmap.norms.layouts import find_judgements
+from quantmap.norms.judgements import NAME_COLUMNS, Judgements, check_size, find_judgements
+from quantmap.norms.layout import Layout
 from quantmap.norms.norms import Norms, Remark
-from quantmap.norms.votes import OutOfRange, Vote, read_vote
-from quantmap.quantifiers.scale import NO, QUANTIFIERS, Weights
-from quantmap.sheets.reading import Sheet, read_sheet
+from quantmap.norms.pooling import Rows, pool
+from quantmap.norms.votes import NO_LABEL, Votes, read_votes
+from quantmap.quantifiers.scale import NO, Weights
+from quantmap.sheets.reading import read_sheet
+from quantmap.sheets.sheet import Sheet
 
 # A set is taken to ask about irrelevant features too if it annotates this share of its
 # concepts x features, or if this share of its labels are "no".
 EXHAUSTIVE_DENSITY, EXHAUSTIVE_DENIALS = 0.5, 0.3
 # More values out of range than this mean a wrong maximum. Leuven has one 12 among counts of 4.
 STRAY_SHARE = 1e-4
-
-
-Pair = tuple[str, str]
+_UNLISTED = {
+    "no": "labelled no",
+    "not-asked": "not asked",
+    "not-mentioned": "not mentioned, and so as unlikely to apply",
+}
 
 
 class NormFile(NamedTuple):
-    path: Path
-    maximum: float | None = None  # what counts are out of
-    encoding: str = "utf-8"
-
-
-@dataclass
-class _Votes:
-    """A file's votes, before any is weighed against another."""
-
-    source: str
-    rows: dict[Pair, list[list[Vote]]] = field(default_factory=dict)
-    stated: dict[Pair, list[float]] = field(default_factory=dict)  # shares given beside labels
-    spellings: dict[str, str] = field(default_factory=dict)
-    remarks: list[Remark] = field(default_factory=list)
-
-    def remark(self, what: str, pair: Pair, detail: object = "") -> None:
-        self.remarks.append(Remark(self.source, what, *pair, str(detail)))
+    source: Any  # a path or a DataFrame
+    layout: Layout = Layout()
+    shares_maximum: bool = False  # with other files, so it may not be meant for this one
 
 
 def read_set(name: str, file: NormFile, gold: Gold) -> Norms:
-    """Read labels, shares, percentages or counts. Remarks on the set go under `name`."""
-    if (file.path / "labels").is_dir():
-        return read_labels(*folder_files(file.path), weights=gold.weights)
-    sheet, collected = read_sheet(file.path, file.encoding), _Votes(name)
-    _collect(sheet, file.maximum, collected)
-    # AD repeats its one annotator's label in three columns, which is no agreement.
-    several = any(len(set(row) - {None}) > 1 for rows in collected.rows.values() for row in rows)
+    """Read labels, shares, percentages, ratings or counts. Remarks on the set go under `name`."""
+    if isinstance(file.source, Path) and (file.source / "labels").is_dir():
+        return read_labels(*folder_files(file.source), weights=gold.weights)
+    whole = read_sheet(file.source, file.layout.encoding, file.layout.sheet)
+    found = find_judgements(whole, file.layout)
+    sheet, remarks = found.sheet, []
+    for row in sheet.rows((sheet.codes[:, :2] == 0).any(axis=1)):
+        raise sheet.error(row, "a judgement needs both a concept and a feature")
+    (rows, concepts), (columns, features) = _names(sheet, 0), _names(sheet, 1)
+    cells = rows * len(features) + columns
 
-    records = []
-    for pair, rows in collected.rows.items():
-        given = [[vote for vote in row if vote is not None] for row in rows]
-        pooled = [vote for row in given for vote in (row if several else row[:1])]
-        if len(rows) > 1:
-            how = "alike" if all(row == rows[0] for row in rows) else "in conflict"
-            collected.remark(f"repeated pairs pooled, {how}", pair, pooled)
-        if 1.0 in pooled and set(pooled) <= {1.0, QUANTIFIERS[NO]}:  # votes of yes and no
-            pooled = [float(vote == 1.0) for vote in pooled]
-        if len({type(vote) for vote in pooled}) > 1:
-            raise QuantmapError(f"{file.path}: {' '.join(pair)} has both a label and a number")
-        if isinstance(pooled[0], float):
-            records.append((*pair, -1, fmean(map(float, pooled)), ""))
-        elif decision := gold.decide(list(map(str, pooled))):
-            if decision.was_tied:
-                collected.remark("ties given the middle label, or the lower of two", pair, pooled)
-            share = fmean(collected.stated.get(pair, [decision.share]))
-            labels = " ".join(str(vote or "-") for vote in rows[0]) if several else ""
-            records.append((*pair, decision.quantifier, share, labels))
-        else:
-            collected.remark("pairs with a KIND majority dropped", pair)
-    if not records:
-        raise QuantmapError(f"{file.path}: no pair has a judgement")
-    pairs = _table(records, gold.weights)
-    pairs["spelling"] = pairs["feature"].map(lambda name: collected.spellings.get(name, name))
-    pairs["model_labelled"] = sheet.model_labelled
-    return Norms(pairs, gold.weights, tuple(collected.remarks), feature_types(sheet))
+    def pair(cell: int) -> tuple[str, str]:
+        return concepts[cell // len(features)], features[cell % len(features)]
 
+    codes, votes = _votes(found, file.layout)
+    labels, shares, stated = votes.labels[codes[:, 1:]], votes.shares[codes[:, 1:]], codes[:, 0]
+    stated, is_stray = votes.shares[stated], np.isin(codes, list(votes.strays)).any(axis=1)
+    is_blank = (labels == NO_LABEL).all(axis=1) & np.isnan(shares).all(axis=1)
+    shares[is_blank, 0] = stated[is_blank]
+    is_blank &= np.isnan(stated) & ~is_stray
+    for at in np.flatnonzero(is_stray).tolist():
+        if is_stray.sum() > STRAY_SHARE * len(cells):
+            raise sheet.error(sheet.row(at), next(filter(None, map(votes.strays.get, codes[at]))))
+        detail = str(sheet.row(at).cells[3:])
+        remarks.append(
+            Remark(name, "stray values out of range left unannotated", *pair(cells[at]), detail)
+        )
+    what = "rows with no judgement left unannotated"
+    remarks += [Remark(name, what, *pair(cell), "") for cell in cells[is_blank].tolist()]
+    if not (kept := ~is_blank & ~is_stray).any():
+        raise QuantmapError(f"{sheet.name}: no pair has a judgement")
 
-def _collect(sheet: Sheet, maximum: float | None, collected: _Votes) -> None:
-    strays: list[QuantmapError] = []
-    for judgement in find_judgements(sheet):
-        pair = normalise(judgement.concept), normalise(judgement.feature)
-        if not all(pair):
-            raise sheet.error(judgement.row, "a judgement needs both a concept and a feature")
-        if judgement.feature[0].islower():  # or its capitals are a spreadsheet's, not a name's
-            collected.spellings.setdefault(pair[1], "_".join(judgement.feature.split()))
-        try:
-            *votes, share = (read_vote(v, maximum) for v in (*judgement.values, judgement.share))
-        except OutOfRange as error:
-            strays.append(sheet.error(judgement.row, str(error)))
-            collected.remark("stray values out of range left unannotated", pair, judgement.values)
-            continue
-        except QuantmapError as error:
-            raise sheet.error(judgement.row, str(error)) from None
-        if isinstance(share, float):
-            collected.stated.setdefault(pair, []).append(share)
-            votes = votes if any(votes) else [share]
-        if all(vote is None for vote in votes):
-            collected.remark("rows with no judgement left unannotated", pair)
-        else:
-            collected.rows.setdefault(pair, []).append(votes)
-    if len(strays) > STRAY_SHARE * len(collected.rows):
-        raise strays[0]
+    numbers, distinct = pd.factorize(cells[kept])
+    pairs = pool(
+        Rows(numbers, labels[kept], shares[kept], stated[kept]),
+        gold,
+        lambda what, at, detail: remarks.append(Remark(name, what, *pair(distinct[at]), detail)),
+        lambda at: f"{sheet.name}: {' '.join(pair(distinct[at]))}",
+    )
+    if pairs.empty:
+        raise QuantmapError(f"{sheet.name}: no pair has a judgement")
+    pairs = pairs.set_axis(distinct[pairs.index]).sort_index()
+    if file.layout.unlisted == "no":
+        check_size(sheet.name, size := len(concepts) * len(features))
+        unlisted = {"quantifier": NO, "share": gold.weights.no, "labels": ""}
+        absent = np.setdiff1d(np.arange(size), cells)
+        pairs = pd.concat([pairs, pd.DataFrame(unlisted, absent)]).sort_index()
+    norms = _norms(pairs, concepts, features, _spellings(sheet, features), gold.weights)
+    is_exhaustive, on_unlisted = _unlisted(norms, file.layout.unlisted)
+    norms.pairs.insert(5, "exhaustive", is_exhaustive)
+    norms.pairs.insert(6, "listed", not is_exhaustive)
+    norms.pairs["model_labelled"] = sheet.model_labelled
+    notices = [*found.notices, *_on_scale(sheet, votes, file), *on_unlisted]
+    notices += _near_twins(concepts) + _near_twins(features)
+    said = tuple(f"{name}: {notice}" for notice in notices)
+    return replace(norms, remarks=tuple(remarks), types=feature_types(whole), notices=said)
 
 
-def _table(records: list[tuple[str, str, int, float, str]], weights: Weights) -> pd.DataFrame:
-    """The table behind `Norms`. A quantifier of -1 is worked out from the share."""
-    pairs = pd.DataFrame(records, columns=["concept", "feature", "quantifier", "share", "labels"])
+def _names(sheet: Sheet, column: int) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the column's normalised names, which are in order."""
+    places, codes = pd.factorize(sheet.codes[:, column])
+    ranks, names = pd.factorize(
+        np.array(list(map(normalise, sheet.texts[codes])), object), sort=True
+    )
+    return ranks[places], names.tolist()
+
+
+def _spellings(sheet: Sheet, features: list[str]) -> list[str]:
+    """A capital at the start is a spreadsheet's, not a name's."""
+    typed = [text for text in sheet.texts[pd.unique(sheet.codes[:, 1])] if text[0].islower()]
+    spelt = {normalise(text): "_".join(text.split()) for text in reversed(typed)}
+    return [spelt.get(feature, feature) for feature in features]
+
+
+def _votes(found: Judgements, layout: Layout) -> tuple[np.ndarray, Votes]:
+    sheet, values = found.sheet, found.sheet.codes[:, 2:]
+    places, codes = pd.factorize(values.ravel())
+    places, votes = (
+        places.reshape(values.shape),
+        read_votes(sheet.texts[codes], layout, found.in_percent),
+    )
+    for at, column in np.argwhere(np.isin(places, list(votes.problems)))[:1]:
+        message = votes.problems[places[at, column]]
+        if found.headings and at == 0:
+            message += f". If {', '.join(found.headings.cells)} are headings, {NAME_COLUMNS}"
+        raise sheet.error(sheet.row(at), message)
+    return places, votes
+
+
+def _norms(
+    pairs: pd.DataFrame,
+    concepts: list[str],
+    features: list[str],
+    spelt: list[str],
+    weights: Weights,
+) -> Norms:
+    rows, columns = np.divmod(pairs.index.to_numpy(), len(features))
     # Rounded, so that equal means of different labels stay tied when ranked.
-    pairs["share"] = pairs["share"].round(12)
-    derived = weights.quantifier_of(pairs["share"].to_numpy())
-    pairs["quantifier"] = np.where(pairs["quantifier"] < 0, derived, pairs["quantifier"])
-    density = len(pairs) / (pairs["concept"].nunique() * pairs["feature"].nunique())
-    denials = (pairs["quantifier"] == NO).mean()
-    pairs["exhaustive"] = density >= EXHAUSTIVE_DENSITY or denials >= EXHAUSTIVE_DENIALS
-    pairs["listed"] = ~pairs["exhaustive"]
-    return pairs.sort_values(["concept", "feature"], ignore_index=True)
+    shares, quantifiers = pairs["share"].to_numpy().round(12), pairs["quantifier"].to_numpy()
+    table = {
+        "concept": pd.array(concepts, "str").take(rows),
+        "feature": pd.array(features, "str").take(columns),
+        "quantifier": np.where(quantifiers < 0, weights.quantifier_of(shares), quantifiers),
+        "share": shares,
+        "labels": pairs["labels"].array,
+        "spelling": pd.array(spelt, "str").take(columns),
+    }
+    return Norms(pd.DataFrame(table), weights)
+
+
+def _unlisted(norms: Norms, told: str | None) -> tuple[bool, list[str]]:
+    """Whether the set also asks about features that do not apply, and a notice if that is a guess."""
+    if told:
+        return told != "not-mentioned", []
+    cells = len(norms.concepts) * len(norms.features)
+    is_exhaustive = bool(
+        len(norms) >= EXHAUSTIVE_DENSITY * cells
+        or np.mean(norms.quantifiers == NO) >= EXHAUSTIVE_DENIALS
+    )
+    taken = _UNLISTED["not-asked" if is_exhaustive else "not-mentioned"]
+    notice = (
+        f"{cells - len(norms):,} unlisted pairs are taken as {taken}; "
+        f"--unlisted sets this to {', '.join(_UNLISTED)}"
+    )
+    return is_exhaustive, [notice] * (len(norms) < cells)
+
+
+def _on_scale(sheet: Sheet, votes: Votes, file: NormFile) -> list[str]:
+    numbers, top = votes.numbers[~np.isnan(votes.numbers)], file.layout.maximum or 1
+    if top <= 1 or not len(numbers):
+        return []
+    if numbers.min() >= 0 and numbers.max() <= 1:
+        problem = f"its numbers all lie between 0 and 1, but the maximum is {top:g}"
+        if file.shares_maximum:
+            raise QuantmapError(
+                f"{sheet.name}: {problem}. Give each file its own, as in --for FILE maximum={top:g}"
+            )
+        return [problem]
+    is_floor = numbers.min() == 1 and file.layout.minimum is None
+    return ["no value is below 1; if the scale starts there, pass --minimum 1"] * int(is_floor)
+
+
+def _near_twins(names: list[str]) -> list[str]:
+    known = set(names)
+    twins = [(n, bare) for n in names if (bare := n.strip(".,;:!?'\"_")) != n and bare in known]
+    more = f", as are {len(twins) - 1} more such names" * (len(twins) > 1)
+    return [f"{name} and {bare} are kept apart{more}" for name, bare in twins[:1]]

@@ -1,94 +1,102 @@
-"""Reading a table as people save it, into rows of text."""
+"""Reading a table as people save it, or a DataFrame, into a `Sheet`."""
 
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 from quantmap.core.errors import QuantmapError
-from quantmap.language.names import normalise
+from quantmap.sheets.sheet import Sheet
 
-MOST_BYTES = 200 << 20
+MOST_BYTES, MOST_ROWS, MOST_CELLS = 200 << 20, 5_000_000, 60_000_000
 MODEL_LABELLED_MARK = "# Model-labelled"  # as the first line, marks every label in the file
-HEADER_WITHIN = 30  # rows
-CONCEPT = ("concept", "concepts", "exemplar", "word", "noun", "item")
-FEATURE = ("feature", "features", "property", "predicate", "attribute")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 FORMULA = r"(?='*[=+@-])"
+DATA_FRAME = "the DataFrame"
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """The rows that hold anything, as stripped text, without empty cells at their ends."""
-
-    path: Path
-    rows: list[Row]
-    model_labelled: bool
-
-    def error(self, row: Row, message: str) -> QuantmapError:
-        return QuantmapError(f"{self.path}, line {row.line}: {message}")
-
-    def find_header(self, *columns: Collection[str]) -> tuple[Row, list[int], list[Row]] | None:
-        """The first row to name each of `columns`, where it names them, and the rows below."""
-        for number, row in enumerate(self.rows[:HEADER_WITHIN]):
-            names = [normalise(cell) for cell in row.cells]
-            found = [[names.index(name) for name in column if name in names] for column in columns]
-            if all(found):
-                for places in found:
-                    if names.count(names[places[0]]) > 1:
-                        raise self.error(row, f"two columns are named {names[places[0]]}")
-                body = [below for below in self.rows[number + 1 :] if below.cells != row.cells]
-                return row, [places[0] for places in found], body
-        return None
-
-
-def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
+def read_sheet(source: Any, encoding: str = "utf-8", sheet: str | None = None) -> Sheet:
+    """`source` is a path or a DataFrame. `sheet` names one of a workbook's."""
+    if hasattr(source, "iloc"):
+        return _tidy(DATA_FRAME, *_frame(source, DATA_FRAME), is_escaped=False)
+    path, suffix = source, source.suffix.lower()
     if not path.is_file():
         raise QuantmapError(f"{path}: no such file")
     if path.stat().st_size > MOST_BYTES:
         raise QuantmapError(f"{path} is over the limit of {MOST_BYTES >> 20} MB for a table")
-    suffix = path.suffix.lower()
-    records = _binary(path) if suffix in (".xlsx", ".parquet") else _delimited(path, encoding)
-    rows: list[Row] = []
-    for line, values in records:
-        cells = [value.strip() for value in values]
-        if suffix != ".parquet":
-            cells = [
-                re.sub(f"^'{FORMULA}", "", cell) if cell[:1] == "'" else cell for cell in cells
-            ]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells and not _is_comment(cells, is_on_top=not rows):
-            rows.append(Row(line, cells))
-    if not rows:
-        raise QuantmapError(f"{path} has no rows")
-    margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
-    opening = "".join(records[0][1]).lower()
-    rows = [Row(row.line, row.cells[margin:]) for row in rows]
-    return Sheet(path, rows, opening.startswith(MODEL_LABELLED_MARK.lower()))
+    if suffix in (".xls", ".ods", ".numbers"):
+        raise QuantmapError(f"{path}: {suffix} files are not read; save it as xlsx or CSV")
+    if suffix not in (".xlsx", ".parquet"):
+        return _delimited(path, encoding)
+    try:
+        coded = _coded(_xlsx(path, sheet), path) if suffix == ".xlsx" else _parquet(path)
+    except QuantmapError:
+        raise
+    except Exception as error:  # each library fails in many ways on a damaged file
+        raise QuantmapError(f"{path} cannot be read as {suffix[1:]}: {error}") from None
+    return _tidy(str(path), *coded, is_escaped=suffix == ".xlsx")
+
+
+def _coded(rows: Iterator[Sequence[str]], name: object) -> tuple[list[str], np.ndarray]:
+    """The distinct texts, and each cell's place among them."""
+    places: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+    cells, lengths = [np.zeros(0, np.int32)], [np.zeros(0, int)]
+    while some := list(islice(rows, 500)):
+        lengths.append(np.fromiter(map(len, some), int, len(some)))
+        found = map(places.__getitem__, chain.from_iterable(some))
+        cells.append(np.fromiter(found, np.int32, lengths[-1].sum()))
+    widths = np.concatenate(lengths)
+    _check_size(name, len(widths), width := widths.max(initial=1))
+    codes = np.zeros((len(widths), width), np.int32)
+    codes[np.arange(width) < widths[:, None]] = np.concatenate(cells)
+    return list(places), codes
+
+
+def _check_size(name: object, rows: int, columns: int = 1) -> None:
+    if rows > MOST_ROWS or rows * columns > MOST_CELLS:
+        raise QuantmapError(
+            f"{name} has {rows:,} rows, and is over the limit of {MOST_ROWS:,} rows or "
+            f"{MOST_CELLS:,} cells for a table"
+        )
+
+
+def _tidy(
+    name: str, given: list[str], codes: np.ndarray, lines: Any = None, is_escaped: bool = True
+) -> Sheet:
+    """Without stray spaces, empty rows, comments or an empty margin."""
+    texts = np.array(list(map(str.strip, given)), object)
+    starts = texts.astype("U1")
+    for code in np.flatnonzero(starts == "'") if is_escaped else ():
+        texts[code] = re.sub(f"^'{FORMULA}", "", texts[code])
+    if (starts[1:] == "").any():
+        codes = np.where((starts == "")[codes], 0, codes)
+    sheet = Sheet(name, texts, codes, np.arange(len(codes)) + 1 if lines is None else lines)
+    kept, is_marked = sheet.widths > 0, (starts == "#")[codes[:, 0]]
+    top = np.argmax(kept & ~is_marked)
+    for number in np.flatnonzero(is_marked).tolist():
+        kept[number] = not _is_comment(sheet.row(number).cells, is_on_top=bool(number < top))
+    if not kept.any():
+        raise QuantmapError(f"{name} has no rows")
+    is_model_labelled = "".join(sheet.row(0).cells).lower().startswith(MODEL_LABELLED_MARK.lower())
+    codes = codes[kept]
+    margin = codes.any(axis=0).argmax()
+    return Sheet(name, texts, codes[:, margin:], sheet.lines[kept], is_model_labelled)
 
 
 def _is_comment(cells: list[str], is_on_top: bool) -> bool:
     """`#` opens a comment, unless it heads a column of row numbers or starts a name in the data."""
     if cells[0] == "#" and len(cells) > 2:
         return False
-    return cells[0].startswith("# ") or (
-        cells[0].startswith("#") and (is_on_top or len(cells) == 1)
-    )
+    return cells[0].startswith("# ") or is_on_top or len(cells) == 1
 
 
-def _delimited(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
+def _delimited(path: Path, encoding: str) -> Sheet:
     try:
         text = path.read_text(encoding=encoding).removeprefix("\ufeff")
     except UnicodeError:
@@ -97,76 +105,79 @@ def _delimited(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
         ) from None
     except LookupError:
         raise QuantmapError(f"unknown encoding {encoding!r}; try utf-8 or cp1252") from None
+    _check_size(path, text.count("\n"))
     # The separator is the one on most lines. A comma comes last: it may be a decimal mark.
     head = [line for line in text[:100_000].split("\n")[:500] if not line.startswith("#")]
     lines_with = {mark: sum(mark in line for line in head) for mark in "\t;|,"}
-    separator = next(
-        mark for mark in lines_with if lines_with[mark] >= 0.6 * max(lines_with.values())
-    )
-    if not any(lines_with.values()):
-        separator = " "
+    most = max(lines_with.values())
+    separator = next(mark for mark in lines_with if lines_with[mark] >= 0.6 * most) if most else " "
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    records, line = [], 1
     try:
-        for values in reader:
-            if any(separator in value and "\n" in value for value in values):
-                raise csv.Error("a quotation mark is not closed")
-            records.append((line, values))
-            line = reader.line_num + 1
+        texts, codes = _coded(reader, path)
     except csv.Error as error:
-        raise QuantmapError(f"{path}, line {line}: {error}") from None
-    return records
+        raise QuantmapError(f"{path}, line {reader.line_num}: {error}") from None
+    lines = np.arange(len(codes)) + 1
+    if reader.line_num > len(codes) or texts[-1].endswith("\n"):  # some cells span lines
+        breaks = np.array([each.count("\n") for each in texts])[codes]
+        lines += breaks.sum(axis=1).cumsum() - breaks.sum(axis=1)
+        full = int(np.median(np.count_nonzero(codes, axis=1))) - 1
+        for row, column in np.argwhere(breaks):
+            _, *rest = texts[codes[row, column]].split("\n")
+            is_last = row == len(codes) - 1 and not rest[-1] and not text.rstrip().endswith('"')
+            if is_last or any(line.count(separator) >= max(1, full) for line in rest):
+                raise QuantmapError(f"{path}, line {lines[row]}: a quotation mark is not closed")
+    return _tidy(str(path), texts, codes, lines)
 
 
-def _binary(path: Path) -> list[tuple[int, list[str]]]:
-    try:
-        rows = _xlsx(path) if path.suffix.lower() == ".xlsx" else _parquet(path)
-    except QuantmapError:
-        raise
-    except Exception as error:  # each library fails in many ways on a damaged file
-        raise QuantmapError(f"{path} cannot be read as {path.suffix[1:]}: {error}") from None
-    return [(n, ["" if v is None else str(v) for v in row]) for n, row in enumerate(rows, 1)]
-
-
-def _xlsx(path: Path) -> list[Iterable[Any]]:
+def _xlsx(path: Path, wanted: str | None) -> Iterator[list[str]]:
     import openpyxl
 
     book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    filled = {}
-    for sheet in book.worksheets:
-        rows = [[_shown(cell) for cell in row] for row in sheet.iter_rows()]
-        if any(value is not None for row in rows for value in row):
-            filled[sheet.title] = rows
-    book.close()
-    if len(filled) > 1:
-        raise QuantmapError(f"{path} has several sheets ({', '.join(filled)}); save one alone")
-    return list(next(iter(filled.values()), []))
+    try:
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs write a wrong size
+        filled = [s for s in book.worksheets if any(v is not None for r in s.values for v in r)]
+        chosen = [s for s in filled if (wanted or s.title).lower() == s.title.lower()]
+        if filled and len(chosen) != 1:
+            problem = f"no sheet named {wanted}" if wanted else "several sheets"
+            titles = ", ".join(sheet.title for sheet in filled)
+            raise QuantmapError(f"{path} has {problem}; choose one of {titles} with --sheet")
+        for sheet in chosen:
+            yield from (list(map(_shown, row)) for row in sheet.iter_rows())
+    finally:
+        book.close()
 
 
-def _shown(cell: Any) -> Any:
-    is_percentage = isinstance(cell.value, int | float) and "%" in cell.number_format
-    return f"{cell.value * 100:.12g}%" if is_percentage else cell.value
+def _shown(cell: Any) -> str:
+    if isinstance(cell.value, int | float) and "%" in cell.number_format:
+        return f"{cell.value * 100:.12g}%"
+    return "" if cell.value is None else str(cell.value)
 
 
-def _parquet(path: Path) -> list[Iterable[Any]]:
+def _parquet(path: Path) -> tuple[list[str], np.ndarray]:
+    import pandas as pd
+    import pyarrow.parquet as pq
+
+    about = pq.read_metadata(path)
+    _check_size(path, about.num_rows, about.num_columns)
+    return _frame(pd.read_parquet(path), path)
+
+
+def _frame(table: Any, name: object) -> tuple[list[str], np.ndarray]:
     import pandas as pd
 
-    table = pd.read_parquet(path)
-    if not pd.api.types.is_integer_dtype(table.index):
-        table = table.reset_index()
-    return [table.columns, *table.astype(object).where(table.notna(), None).to_numpy()]
+    if table.ndim == 1 or not pd.api.types.is_integer_dtype(table.index):
+        table = table.reset_index(allow_duplicates=True)
+        table = table.rename(columns={"index": "", "level_0": ""})
+    _check_size(name, *table.shape)
+    places: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+    codes = np.zeros((len(table) + 1, max(1, table.shape[1])), np.int32)
 
+    def code(values: Iterable[Any]) -> np.ndarray:
+        return np.array([*(places[str(value)] for value in values), 0], np.int32)
 
-def read_pairs(path: Path, encoding: str = "utf-8") -> list[tuple[str, str]]:
-    """Concepts and features as typed: named columns, or else the only two."""
-    sheet = read_sheet(path, encoding)
-    _, columns, rows = sheet.find_header(CONCEPT, FEATURE) or (None, [], sheet.rows)
-    pairs = []
-    for row in rows:
-        if not columns and len(row.cells) != 2:
-            raise sheet.error(row, "expected two columns, or a header with concept and feature")
-        concept, feature = (row.cell(column) for column in columns or (0, 1))
-        if not (concept and feature):
-            raise sheet.error(row, "a pair needs both a concept and a feature")
-        pairs.append((concept, feature))
-    return pairs
+    codes[0, : table.shape[1]] = code(table.columns)[:-1]
+    for column in range(table.shape[1]):
+        found, distinct = pd.factorize(table.iloc[:, column])  # a missing value is -1
+        codes[1:, column] = code(distinct)[found]
+    return list(places), codes

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from quantmap.core.errors import QuantmapError
 from quantmap.corpus.formats import CorpusFile, check_distinct, find_files
-from quantmap.datasets.sources import locate, locate_all, pinned_maximum
+from quantmap.datasets.sources import locate, locate_all
 from quantmap.english.embedders import EMBEDDERS, english_files
 from quantmap.evaluation.runs import COMBINED, NO_VECTORS, WITH_ENGLISH, WORDING
 from quantmap.evaluation.splits import draw
@@ -14,7 +14,9 @@ from quantmap.norms.reading import NormFile
 from quantmap.study.checks import check_methods, held_out_sizes
 from quantmap.study.fingerprints import digest
 from quantmap.study.params import Groups, Params
-from quantmap.vectors.encoder import PREFIX, Encoder
+from quantmap.vectors.arrays import with_word_list
+from quantmap.vectors.encoder import Encoder
+from quantmap.vectors.encoder_files import PREFIX
 
 COUNT_SPACE, ENCODER, TRAINED = "cooc", "encoder", "trained"
 SHARD_BYTES = 128 << 20
@@ -28,8 +30,7 @@ class Inputs:
             group: {
                 name: NormFile(
                     locate(s.file, f"{setting}.{group}.{name}.file"),
-                    s.maximum or pinned_maximum(s.file),
-                    s.encoding,
+                    s.layout(),
                 )
                 for name, s in getattr(study, group).items()
             }
@@ -61,7 +62,9 @@ class Inputs:
             if reference in EMBEDDERS:
                 self.embedders[name], self.spaces[name] = reference, english_files()
             else:
-                self.spaces[name] = [] if reference == TRAINED else locate_all(reference, key)
+                self.spaces[name] = (
+                    [] if reference == TRAINED else with_word_list(locate_all(reference, key))
+                )
         if encoder := study.encoder:
             if not encoder.startswith(PREFIX):
                 encoder = str(locate(encoder, f"{setting}.encoder"))

@@ -8,7 +8,6 @@ from pydantic import (
     AfterValidator,
     Field,
     NonNegativeInt,
-    PositiveFloat,
     PositiveInt,
     StringConstraints,
 )
@@ -17,9 +16,11 @@ from ruamel.yaml import YAML, YAMLError
 from quantmap.core.errors import QuantmapError
 from quantmap.core.settings import Settings
 from quantmap.counts.settings import Counting
+from quantmap.datasets.sources import pinned_maximum
 from quantmap.language.names import normalise
 from quantmap.mapping.method import DEFAULT_METHOD, Components
 from quantmap.norms.gold import Gold
+from quantmap.norms.layout import Layout
 from quantmap.vectors.ppmi import Weighting
 from quantmap.vectors.reduction import Reduction
 from quantmap.vectors.word2vec import Word2Vec
@@ -56,12 +57,14 @@ class Corpus(Settings):
     optional: bool = False
 
 
-class NormSet(Settings):
+class NormSet(Layout):
     file: str
     test_concepts: PositiveInt | None = None  # a quarter by default
-    maximum: PositiveFloat | None = None
-    encoding: str = "utf-8"
     by_split: bool = True  # whether external norms are also put to each split's model
+
+    def layout(self) -> Layout:
+        given = self.model_dump(include=set(Layout.model_fields))
+        return Layout.model_validate(given | {"maximum": self.maximum or pinned_maximum(self.file)})
 
 
 class Study(Groups):

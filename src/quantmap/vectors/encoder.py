@@ -1,34 +1,43 @@
-"""A sentence encoder in ONNX form, which gives any word or phrase a vector."""
+"""A sentence encoder, which gives any word or phrase a vector."""
 
+import importlib.util
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from quantmap.core.errors import QuantmapError
+from quantmap.core.progress import progress
 from quantmap.language.names import as_phrase
 from quantmap.vectors.embedder import Embedder
+from quantmap.vectors.encoder_files import (
+    NETWORKS,
+    PLAIN,
+    PREFIX,
+    TOKENIZERS,
+    WEIGHTS,
+    EncoderFiles,
+)
 from quantmap.vectors.space import unit_rows
 
-PREFIX = "hf:"
-TOKENIZER = "tokenizer.json"
-NETWORKS = ("onnx/model.onnx", "model.onnx")
-LONGEST_TEXT = 128  # tokens
 BATCH_TOKENS, THREADS = 400, 2
 # A bare word is an odd sentence, so a concept is the mean of a few phrasings.
 PHRASINGS = ("{}", "a {}", "what a typical {} is like")
-
-
-def is_encoder(source: str) -> bool:
-    return source.startswith(PREFIX) or (Path(source) / TOKENIZER).is_file()
+# From (texts, tokens, dimensions) to (texts, dimensions).
+_POOLINGS: dict[str, Callable[[np.ndarray], Any]] = {
+    "cls": lambda tokens: tokens[:, 0],
+    "max": lambda tokens: tokens.max(axis=1),
+    "mean": lambda tokens: tokens.mean(axis=1),
+    "mean_sqrt_len_tokens": lambda tokens: tokens.sum(axis=1) / tokens.shape[1] ** 0.5,
+    "weightedmean": lambda tokens: np.average(tokens, 1, np.arange(tokens.shape[1]) + 1),
+    "lasttoken": lambda tokens: tokens[:, -1],
+}
 
 
 @dataclass(frozen=True)
@@ -36,15 +45,29 @@ class Encoder(Embedder):
     source: str  # hf:NAME, hf:NAME@REVISION, or a folder
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """The mean of each text's token vectors, at unit length."""
-        tokenizer, network = self._runtime
+        """As sentence-transformers would, by the model's own pooling, normalisation and prompt."""
+        if not self._onnx:
+            return np.asarray(
+                _torch_model(self._model).encode(list(texts), show_progress_bar=False)
+            )
+        recipe = self._model.recipe
+        tokenizer, network = _onnx_model(*self._onnx, recipe.longest)
         wanted = {entry.name for entry in network.get_inputs()}
-        tokens = [found.ids for found in tokenizer.encode_batch(list(texts))]
+        whole = [recipe.prompt + text for text in texts]
+        encoded = tokenizer.encode_batch([t.lower() for t in whole] if recipe.lower_case else whole)
+        tokens = [found.ids for found in encoded]
+        skipped = (
+            0
+            if recipe.pools_prompt or not recipe.prompt
+            else len(tokenizer.encode(recipe.prompt).ids) - 1
+        )
 
         def encode(rows: list[int]) -> np.ndarray:
             ids = np.array([tokens[row] for row in rows], np.int64)
             inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-            return np.asarray(network.run(None, {k: inputs[k] for k in wanted})[0].mean(axis=1))
+            if (output := network.run(None, {k: inputs[k] for k in wanted})[0]).ndim == 2:
+                return np.asarray(output)  # this export pools them itself
+            return np.hstack([_POOLINGS[mode](output[:, skipped:]) for mode in recipe.poolings])
 
         # Texts of one length go together: with no padding, none can affect another's vector.
         order, batches = sorted(range(len(tokens)), key=lambda row: len(tokens[row])), []
@@ -52,75 +75,84 @@ class Encoder(Embedder):
             rows, size = list(group), 1 + BATCH_TOKENS // length
             batches += [rows[start : start + size] for start in range(0, len(rows), size)]
         with ThreadPoolExecutor(THREADS) as pool:
-            shown = tqdm(
-                pool.map(encode, batches), "encoding", len(batches), False, delay=2, disable=None
-            )
-            vectors = np.vstack(list(shown))
-        return unit_rows(vectors[np.argsort(order)].astype(np.float32))
+            vectors = np.vstack(list(progress(pool.map(encode, batches), "encoding", len(batches))))
+        vectors = vectors[np.argsort(order)].astype(np.float32)
+        return unit_rows(vectors) if recipe.normalise else vectors
 
     def embed_concepts(self, concepts: Sequence[str]) -> np.ndarray:
-        phrases = [as_phrase(concept) for concept in concepts]
-        total = sum(self.embed([form.format(p) for p in phrases]) for form in PHRASINGS)
-        return unit_rows(np.asarray(total))
+        texts = [form.format(as_phrase(concept)) for concept in concepts for form in PHRASINGS]
+        means = self.embed(texts).reshape(len(concepts), len(PHRASINGS), -1).mean(axis=1)
+        return unit_rows(means) if self._model.recipe.normalise else means
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that its vectors depend on, downloaded if need be."""
+        main = self._onnx or filter(None, map(self._model.find, (*TOKENIZERS[:1], *WEIGHTS)))
+        return [*main, *self._model.settings.values()]
 
     @cached_property
-    def files(self) -> tuple[Path, Path]:
-        """The tokenizer and the network."""
-        tokenizer, network = self._find([TOKENIZER]), self._find(NETWORKS)
-        return tokenizer, network
+    def _model(self) -> EncoderFiles:
+        return EncoderFiles(self.source)
 
-    def _find(self, names: Sequence[str]) -> Path:
-        if not self.source.startswith(PREFIX):
-            for name in names:
-                if (path := Path(self.source) / name).is_file():
-                    return path
-            raise QuantmapError(f"{self.source} is not an encoder: it has no {' or '.join(names)}")
-        return _from_hub(self.source, names)
+    @cached_property
+    def _onnx(self) -> tuple[Path, Path] | None:
+        """The tokenizer and the network; or None if sentence-transformers must run the model."""
+        tokenizer, network = self._model.find(*TOKENIZERS), self._model.find(*NETWORKS)
+        if tokenizer and network and not self._model.recipe.has_further_layers:
+            return tokenizer, network
+        if not (network or self._model.find("config.json", *WEIGHTS)):
+            raise QuantmapError(
+                f"{self.source} is no encoder: it has no {NETWORKS[0]} or {WEIGHTS[0]}"
+            )
+        if not importlib.util.find_spec("sentence_transformers"):
+            raise QuantmapError(
+                f"{self.source} has no whole network in ONNX form ({NETWORKS[0]}) with a "
+                f"{TOKENIZERS[0]}. To run it from its safetensors weights, install the extra: "
+                "pip install 'quantmap[torch]'"
+            )
+        return None
 
     def _store(self, folder: Path) -> str:
         """A local encoder is copied in, so that the model can be moved."""
         if self.source.startswith(PREFIX):
-            return self.source
-        folder.mkdir()
-        for path, name in zip(self.files, (TOKENIZER, NETWORKS[-1]), strict=True):
+            is_plain = not self._model.settings and self._onnx  # and so needs no look-up
+            return self.source.removesuffix(PLAIN) + PLAIN * bool(is_plain)
+        if not self._onnx:
+            shutil.copytree(
+                self.source, folder, ignore=shutil.ignore_patterns(".*", "*.bin", "*.h5")
+            )
+            return folder.name
+        named = dict(zip((TOKENIZERS[0], NETWORKS[1]), self._onnx, strict=True))
+        for name, path in (named | self._model.settings).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, folder / name)
         return folder.name
 
-    @cached_property
-    def _runtime(self) -> tuple[Any, Any]:
-        import onnxruntime
-        from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        tokenizer_file, network_file = self.files
-        try:
-            tokenizer = Tokenizer.from_file(str(tokenizer_file))
-            network = onnxruntime.InferenceSession(network_file, options, ["CPUExecutionProvider"])
-        except Exception as error:  # both libraries raise plain Exceptions
-            raise QuantmapError(f"{self.source}: the encoder cannot be loaded ({error})") from error
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(LONGEST_TEXT)
-        return tokenizer, network
+# Loaded models are kept out of the instances, which must pickle for joblib.
+@lru_cache(maxsize=2)
+def _onnx_model(tokenizer_file: Path, network_file: Path, longest: int) -> tuple[Any, Any]:
+    import onnxruntime
+    from tokenizers import Tokenizer
 
-
-def _from_hub(source: str, names: Sequence[str]) -> Path:
-    """The first of `names` that the repository has. The cache comes first, and needs no network."""
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
-
-    repository, _, revision = source.removeprefix(PREFIX).partition("@")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
     try:
-        for name in names:
-            cached = try_to_load_from_cache(repository, name, revision=revision or None)
-            if isinstance(cached, str):
-                return Path(cached)
-        for name in names:
-            with suppress(errors.RemoteEntryNotFoundError):
-                return Path(hf_hub_download(repository, name, revision=revision or None))
-    except (OSError, errors.HFValidationError) as error:
-        cause = " ".join(str(error).split())
-        raise QuantmapError(f"{source}: cannot get it from Hugging Face: {cause}") from error
-    raise QuantmapError(
-        f"{source} has no {' or '.join(names)}. Name a model in ONNX form, such as "
-        "hf:Xenova/all-MiniLM-L6-v2, or a local folder"
-    )
+        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        network = onnxruntime.InferenceSession(network_file, options, ["CPUExecutionProvider"])
+    except Exception as error:  # both libraries raise plain Exceptions
+        raise QuantmapError(f"{network_file}: the encoder cannot be loaded ({error})") from error
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(longest)
+    return tokenizer, network
+
+
+@lru_cache(maxsize=1)
+def _torch_model(model: EncoderFiles) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    name, revision = model.repository if model.source.startswith(PREFIX) else (model.source, None)
+    try:
+        return SentenceTransformer(name, revision=revision, model_kwargs={"use_safetensors": True})
+    except (OSError, ValueError) as error:
+        raise QuantmapError(f"{model.source}: the encoder cannot be loaded ({error})") from error

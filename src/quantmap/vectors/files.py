@@ -17,12 +17,23 @@ import numpy as np
 
 from quantmap.core.errors import QuantmapError
 from quantmap.files.compression import open_bytes
-from quantmap.language.names import normalise
+from quantmap.vectors.arrays import read_arrays, with_word_list
+from quantmap.vectors.cut import Cut
 from quantmap.vectors.space import Space
 
 LONGEST_LINE = 1 << 20
 _HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,6})\s*")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+# Files that are often taken for vectors, by their first bytes.
+_OTHER_FILES = {
+    (b"\xba\x16\x4f\x2f",): "a fastText model. Use the .vec file that comes with it",
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): (
+        "a pickle, such as gensim's .kv or .model, which can run code and so is not opened. Load "
+        "it with gensim, and save it with save_word2vec_format or pass it to quantmap.train"
+    ),
+    (b"PK\x03\x04",): "a zip archive. Unpack it, and name the file of vectors inside",
+    (b"\x93NUMPY",): "a NumPy array. Name it .npy, and put its words in a .vocab file beside it",
+}
 log = logging.getLogger(__name__)
 
 
@@ -35,14 +46,15 @@ class _Row(NamedTuple):
 def read_vectors(path: Path, first: int | None = None, wanted: Collection[str] = ()) -> Space:
     """The file's `first` words (all by default), and any others whose name is `wanted`."""
     words: dict[str, None] = {}
-    numbers, repeats = array("f"), []
+    numbers, repeats, cut = array("f"), [], Cut(first, wanted)
     for row in _rows(path):
         if row.word in words:
             repeats.append(row)
-        elif first is None or len(words) < first or normalise(row.word) in wanted:
+        elif cut.keeps(row.word):
             words[row.word] = None
             numbers.frombytes(_vector(path, row).tobytes())
     _warn_of(path, repeats)
+    cut.warn(path)
     return Space(
         list(words), np.frombuffer(numbers, np.float32).reshape(len(words), len(row.values))
     )
@@ -50,6 +62,8 @@ def read_vectors(path: Path, first: int | None = None, wanted: Collection[str] =
 
 def check_vectors(path: Path) -> tuple[int, int]:
     """Check every row without keeping it. Returns the numbers of words and dimensions."""
+    if len(files := with_word_list([path])) > 1:
+        return read_arrays(*files).checked().vectors.shape
     words, repeats = set(), []
     for row in _rows(path):
         _vector(path, row)
@@ -90,6 +104,9 @@ def _vector(path: Path, row: _Row) -> np.ndarray:
 def _rows(path: Path) -> Iterator[_Row]:
     """At least one row, all of the same length, and as many as any header promises."""
     with open_bytes(path) as stream:
+        for starts, what in _OTHER_FILES.items():
+            if stream.peek(8).startswith(starts):  # type: ignore[attr-defined]
+                raise QuantmapError(f"{path} is {what}")
         lines = _lines(path, stream)
         number, opening = next(lines, (1, b""))
         header = _HEADER.fullmatch(opening)
@@ -99,7 +116,7 @@ def _rows(path: Path) -> Iterator[_Row]:
                 f"{path}, line {number}: expected a word and its numbers between spaces, or a "
                 "header of two numbers. Vectors are read in word2vec, GloVe or fastText's format"
             )
-        if header and (".bin" in path.suffixes or _CONTROL.search(stream.peek(256)[:256])):  # type: ignore[attr-defined]
+        if header and _is_binary(path, stream.peek(256), dimensions):  # type: ignore[attr-defined]
             rows = _binary_rows(path, stream, dimensions)
         else:
             rows = _text_rows(path, chain([] if header else [(number, opening)], lines), dimensions)
@@ -109,6 +126,16 @@ def _rows(path: Path) -> Iterator[_Row]:
             yield row
     if not found or promised not in (None, found):
         raise QuantmapError(f"{path}: the header promises {promised:,} words, but {found:,} follow")
+
+
+def _is_binary(path: Path, start: bytes, dimensions: int) -> bool:
+    """A file named .bin is still text if its first row reads as text."""
+    line, ended, _ = start.lstrip().partition(b"\n")
+    fields = line.split()[1:]
+    is_text = (
+        _width(line) >= dimensions if ended else fields[1:] and all(map(_is_number, fields[:-1]))
+    )
+    return bool(_CONTROL.search(start[:256]) or (".bin" in path.suffixes and not is_text))
 
 
 def _lines(path: Path, stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
@@ -162,12 +189,3 @@ def _binary_rows(path: Path, stream: IO[bytes], dimensions: int) -> Iterator[_Ro
         word = buffer[position:space].strip().decode(errors="replace")
         yield _Row(f"word {number}", word, np.frombuffer(buffer, "<f4", dimensions, space + 1))
         position = space + 1 + size
-
-
-def read_arrays(*pairs: Path) -> Space:
-    """NumPy arrays, each followed by the file that names its rows. A word's first row wins."""
-    rows: dict[str, np.ndarray] = {}
-    for matrix, vocabulary in zip(pairs[::2], pairs[1::2], strict=True):
-        for word, row in zip(vocabulary.read_text("utf-8").split(), np.load(matrix), strict=True):
-            rows.setdefault(word, row)
-    return Space(list(rows), np.array(list(rows.values()), np.float32))

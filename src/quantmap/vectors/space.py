@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from quantmap.core.errors import QuantmapError
 from quantmap.files import storage
 from quantmap.language.names import normalise
 
@@ -28,6 +29,11 @@ class Space:
     def take(self, rows: list[int]) -> "Space":
         frequencies = None if self.frequencies is None else self.frequencies[rows]
         return Space([self.words[row] for row in rows], self.vectors[rows], frequencies)
+
+    def checked(self) -> "Space":
+        if not (finite := np.isfinite(self.vectors).all(axis=1)).all():
+            raise QuantmapError(f"{self.words[finite.argmin()]!r} has a value that is not a number")
+        return self
 
     def save(self, folder: Path) -> None:
         with storage.writing(folder, "space") as draft:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from quantmap.language import morphology
-from quantmap.language.lookup import Match, candidates, match
+from quantmap.language.lookup import EXACT, Match, candidates, match
 from quantmap.language.names import normalise
 from quantmap.vectors.embedder import Embedder
 from quantmap.vectors.space import Space, unit_rows
@@ -38,9 +38,11 @@ class WordVectors(Embedder):
     def _look_up(self, concepts: Sequence[str]) -> tuple[np.ndarray, list[Match]]:
         space, vectors = self.space, self._blank(len(concepts))
         matches = [match(c, space.index, space.frequencies, self.min_frequency) for c in concepts]
-        for vector, found in zip(vectors, matches, strict=True):
+        for number, found in enumerate(matches):
             if found.row is not None:
-                vector[:] = space.vectors[found.row]
+                vectors[number], word = space.vectors[found.row], space.words[found.row]
+                if found.rule == EXACT and word != word.lower():
+                    matches[number] = Match(found.row, word, "other letter case")
         return vectors, matches
 
     def _store(self, folder: Path) -> str:

@@ -88,7 +88,10 @@ class GaussianProcessMethod(Method):
             if covered.any():
                 asked = features.take(compress(features.names, covered))
                 direct = self.exhaustive.predict(concepts, asked)
-                trust = self._in_domain(concepts)[:, None, None]
+                # What was listed for a concept beats a guess from other concepts' labels.
+                is_guess = (process.concepts.indices(concepts) < 0)[:, None]
+                is_kept = is_guess & self.hurdle.relevance.was_listed(concepts, asked)
+                trust = (self._in_domain(concepts)[:, None] * ~is_kept)[..., None]
                 overall[:, covered] = trust * direct + (1 - trust) * overall[:, covered]
         return Prediction(self._answer(overall), self._answer(relevant), odds)
 

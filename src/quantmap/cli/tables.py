@@ -1,0 +1,98 @@
+"""Commands that fill in tables."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from quantmap.cli.asking import question
+from quantmap.cli.output import PATH, Output, encoding_option, has_columns, out_options, print_notes
+from quantmap.core.errors import QuantmapError
+
+if TYPE_CHECKING:
+    from quantmap import Model
+
+ANSWER = ("concept", "feature", "share", "quantifier", "p_no", "p_all", "confidence")
+relevant_option = click.option(
+    "--given-relevant", is_flag=True, help="How many have it, taking the feature to be relevant."
+)
+WIDE = "Shares alone, a row a concept and a column a feature."
+
+
+@question
+@click.argument("pairs", type=PATH)
+@relevant_option
+@click.option("--wide/--long", default=None, help=f"{WIDE}  [default: as PAIRS is]")
+@click.option("--prefer-labels", is_flag=True, help="Give the norms' label where there is one.")
+@click.option("--sheet", help="Of a workbook that has several.")
+@encoding_option
+@out_options
+def predict(
+    model: "Model",
+    pairs: Path,
+    given_relevant: bool,
+    wide: bool | None,
+    prefer_labels: bool,
+    sheet: str | None,
+    encoding: str,
+    **options: Any,
+) -> None:
+    """Predict a share and a quantifier for each pair in a sheet, or each cell of an empty grid."""
+    from quantmap.model.tables import as_grid
+    from quantmap.sheets.questions import read_questions
+
+    asked, output = read_questions(pairs, encoding, sheet), Output(**options)
+    wide = asked.grid is not None and not output.as_json if wide is None else wide
+    output.check(
+        has_columns(["concept"], "feature") if wide else has_columns([*ANSWER, "note"]), pairs
+    )
+    table = model.predict(asked.pairs, given_relevant, prefer_labels)
+    blank = table["note"][table["quantifier"] == ""]
+    if len(blank) == len(table):
+        raise QuantmapError(f"{pairs}: no pair can be answered: {blank.iloc[0]}")
+    if wide:
+        output.write_grid(as_grid(table, asked.grid))
+    else:
+        output.write(table)
+    if len(blank):
+        print_notes([f"{len(blank):,} of {len(table):,} pairs are left blank, as {blank.iloc[0]}"])
+    if wide and (guesses := int((~table["known"]).sum()) - len(blank)):
+        print_notes([f"{guesses:,} of {len(table):,} shares are only guesses; --long says which"])
+    if wide and asked.grid is None and (repeats := table.duplicated(["concept", "feature"]).sum()):
+        print_notes([f"{repeats:,} rows repeat a pair, and the grid has only its first"])
+
+
+@question
+@click.option("--number", "-n", type=click.IntRange(1, 10_000), default=100, help="Of pairs.")
+@out_options
+def suggest(model: "Model", number: int, **options: Any) -> None:
+    """Write the pairs most worth annotating to a sheet, which `train` takes back as norms."""
+    (output := Output(**options)).check(_is_blank_sheet)
+    output.write(model.suggest(number))
+
+
+def _is_blank_sheet(path: Path) -> bool:
+    from quantmap.sheets.writing import read_written
+
+    sheet = read_written(path)
+    is_ours = list(sheet) == ["concept", "feature", "quantifier", "question"]
+    return is_ours and bool((sheet["quantifier"].fillna("") == "").all())
+
+
+@question
+@relevant_option
+@click.option("--wide", is_flag=True, help=WIDE)
+@out_options
+def complete(model: "Model", given_relevant: bool, wide: bool, **options: Any) -> None:
+    """Fill in the concept x feature matrix, with annotated cells kept and marked."""
+    from quantmap.model.tables import as_grid
+
+    output = Output(**options)
+    output.check(
+        has_columns(["concept"], "feature") if wide else has_columns([*ANSWER, "source"], "note")
+    )
+    table = model.complete(given_relevant)
+    return output.write_grid(as_grid(table)) if wide else output.write(table)
+
+
+COMMANDS = [predict, suggest, complete]

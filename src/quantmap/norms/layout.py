@@ -1,0 +1,36 @@
+"""What a user may say of how one file of norms is laid out."""
+
+from typing import Any, Literal, Self
+
+from pydantic import PositiveFloat, field_validator, model_validator
+
+from quantmap.core.settings import Settings
+
+
+class Layout(Settings):
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    concept_column: str | None = None
+    feature_column: str | None = None
+    value_column: str | None = None
+    transpose: bool = False  # a matrix has a row for each feature
+    minimum: float | None = None  # of a rating scale
+    maximum: PositiveFloat | None = None  # or what counts are out of
+    missing: list[str] = []  # noqa: RUF012
+    unlisted: Literal["no", "not-asked", "not-mentioned"] | None = None
+
+    @field_validator("missing", mode="before")
+    @classmethod
+    def _as_texts(cls, value: Any) -> list[str]:
+        return [str(code) for code in (value if isinstance(value, list | tuple | set) else [value])]
+
+    @field_validator("sheet", "concept_column", "feature_column", "value_column", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> str | None:
+        return None if value is None else str(value)
+
+    @model_validator(mode="after")
+    def _is_a_scale(self) -> Self:
+        if self.minimum is not None and not (self.maximum and self.minimum < self.maximum):
+            raise ValueError("a minimum needs a maximum above it")
+        return self
