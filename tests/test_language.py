@@ -4,7 +4,8 @@ import pytest
 
 from quantmap import QuantmapError
 from quantmap.language.inflection import concept_forms, predicate_forms
-from quantmap.language.parsing import ParsedSentence, Parser
+from quantmap.language.parsing import Parser
+from quantmap.language.quantifying import ParsedSentence
 from quantmap.language.statements import statement
 from quantmap.quantifiers.scale import ALL, NO, QUANTIFIERS, SOME
 

@@ -27,7 +27,7 @@ LAYERS = [
     {"vectors"},
     {"datasets", "mapping"},
     {"english"},
-    {"evaluation"},
+    {"context", "evaluation"},
     {"model"},
     {"report"},
     {"study", "api"},

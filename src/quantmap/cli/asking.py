@@ -10,6 +10,7 @@ import click
 import quantmap
 from quantmap.cli.output import INPUTS, PATH, json_option, print_json, print_notes
 from quantmap.core.errors import QuantmapError
+from quantmap.core.progress import progress
 from quantmap.model.answers import Generic, Statement, Verdict
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 file_option = click.option(
     "--file", type=click.File(encoding="utf-8-sig"), help="A sentence a line; - for standard input."
 )
+context_option = click.option("--context", help="Text that chooses among a word's senses.")
+BATCH = 5000  # sentences of a file that are answered at once
 
 
 def _definitions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -74,25 +77,28 @@ def top_option(default: int) -> Callable[..., Any]:
 @question
 @click.argument("word", nargs=-1, required=True)
 @top_option(15)
-def describe(model: "Model", word: tuple[str, ...], top: int, as_json: bool) -> None:
+@context_option
+def describe(model: "Model", word: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Say what is believed of a word."""
-    _print_statements(model.describe(" ".join(word), top), as_json)
+    _print_statements(model.describe(" ".join(word), **options), as_json)
 
 
 @question
 @click.argument("sentence", nargs=-1)
 @file_option
+@context_option
 def quantify(model: "Model", **options: Any) -> None:
     """Find the quantifier of a generic: "Mosquitoes carry malaria"."""
-    _answer_each(model.quantify, **options)
+    _answer_each(model, "quantify", **options)
 
 
 @question
 @click.argument("sentence", nargs=-1)
 @file_option
+@context_option
 def check(model: "Model", **options: Any) -> None:
     """Say how likely a statement is to hold: "All dogs are black"."""
-    _answer_each(model.check, **options)
+    _answer_each(model, "check", **options)
 
 
 @question
@@ -126,14 +132,21 @@ def neighbours(model: "Model", word: tuple[str, ...], as_json: bool, **options: 
 
 
 def _answer_each(
-    ask: Callable[[str], Generic], sentence: tuple[str, ...], file: Any, as_json: bool
+    model: "Model",
+    name: str,
+    sentence: tuple[str, ...],
+    file: Any,
+    context: str | None,
+    as_json: bool,
 ) -> None:
     """One sentence gets one answer or an error. A file gets a line of JSON for each of its lines."""
-    text = " ".join(sentence)
+    from quantmap.model import sentences
+
+    text, ask = " ".join(sentence), getattr(sentences, name)
     if text and file:
         raise click.UsageError("give a sentence or --file, not both")
     if text not in ("", "-") and not (len(text) < 200 and Path(text).is_file()):
-        return _print_reading(ask(text), as_json, one_line=False)
+        return _print_reading(getattr(model, name)(text, context), as_json, one_line=False)
     file = file or click.open_file(text or "-", encoding="utf-8-sig")
     name = getattr(file, "name", "<stdin>")
     try:
@@ -141,14 +154,17 @@ def _answer_each(
     except UnicodeError:
         raise QuantmapError(f"{name} is not UTF-8 text") from None
     failed = 0
-    for number, line in lines:
-        try:
-            _print_reading(ask(line), as_json, one_line=True)
-        except QuantmapError as error:
+    for start in progress(range(0, len(lines), BATCH), "batches"):
+        batch = lines[start : start + BATCH]
+        answers = ask(model._senses, [line for _, line in batch], context or "")
+        for (number, line), found in zip(batch, answers, strict=True):
+            if not isinstance(found, QuantmapError):
+                _print_reading(found, as_json, one_line=True)
+                continue
             failed += 1
-            click.echo(f"{name}, line {number}: {error}", err=True)
+            click.echo(f"{name}, line {number}: {found}", err=True)
             if as_json:
-                print_json({"sentence": line, "error": str(error)}, one_line=True)
+                print_json({"sentence": line, "error": str(found)}, one_line=True)
     if failed or not lines:
         raise QuantmapError(f"{failed} of {len(lines)} sentences have no answer")
     return None
@@ -161,8 +177,14 @@ def _print_reading(answer: Generic, as_json: bool, one_line: bool) -> None:
         click.echo(f"{answer.sentence}: probability {answer.probability:.2f}")
     lead = "  best: " if isinstance(answer, Verdict) else ""
     click.echo(f"{lead}{answer.text}  ({_how_sure(answer)})")
-    click.echo(f"  read as: {answer.concept}, {'not ' * answer.negated}{answer.feature}")
+    sense = f" ({answer.sense})" if answer.sense and "(" not in answer.concept else ""
+    stated = f"; stated: {answer.stated}" if answer.stated else ""
+    click.echo(
+        f"  read as: {answer.concept}{sense}, {'not ' * answer.negated}{answer.feature}{stated}"
+    )
     click.echo("  " + ", ".join(f"{name} {p:.2f}" for name, p in answer.probabilities.items()))
+    if answer.acceptable is not None:
+        click.echo(f"  acceptable as a generic: {answer.acceptable:.2f}")
     return print_notes(answer.notes)
 
 

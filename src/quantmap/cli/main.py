@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from quantmap.cli import asking, building, scoring, tables
+from quantmap.cli import asking, building, generics, scoring, tables
 from quantmap.core.errors import QuantmapError
 
 
@@ -33,7 +33,13 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[*asking.COMMANDS, *tables.COMMANDS, *scoring.COMMANDS, *building.COMMANDS],
+    commands=[
+        *asking.COMMANDS,
+        *generics.COMMANDS,
+        *tables.COMMANDS,
+        *scoring.COMMANDS,
+        *building.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="quantmap")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import asdict, dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -75,7 +75,7 @@ def has_columns(names: Collection[str], without: str = "") -> Callable[[Path], b
 def print_json(value: Any, one_line: bool = False) -> None:
     def plain(item: Any) -> Any:
         if is_dataclass(item) and not isinstance(item, type):
-            return asdict(item)
+            return vars(item)
         raise TypeError(type(item))
 
     click.echo(json.dumps(value, default=plain, indent=None if one_line else 2, ensure_ascii=False))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from quantmap.cli.asking import question
+from quantmap.cli.asking import context_option, question
 from quantmap.cli.output import PATH, Output, encoding_option, has_columns, out_options, print_notes
 from quantmap.core.errors import QuantmapError
 
@@ -24,6 +24,7 @@ WIDE = "Shares alone, a row a concept and a column a feature."
 @relevant_option
 @click.option("--wide/--long", default=None, help=f"{WIDE}  [default: as PAIRS is]")
 @click.option("--prefer-labels", is_flag=True, help="Give the norms' label where there is one.")
+@context_option
 @click.option("--sheet", help="Of a workbook that has several.")
 @encoding_option
 @out_options
@@ -33,6 +34,7 @@ def predict(
     given_relevant: bool,
     wide: bool | None,
     prefer_labels: bool,
+    context: str | None,
     sheet: str | None,
     encoding: str,
     **options: Any,
@@ -46,7 +48,7 @@ def predict(
     output.check(
         has_columns(["concept"], "feature") if wide else has_columns([*ANSWER, "note"]), pairs
     )
-    table = model.predict(asked.pairs, given_relevant, prefer_labels)
+    table = model.predict(asked.pairs, given_relevant, prefer_labels, context)
     blank = table["note"][table["quantifier"] == ""]
     if len(blank) == len(table):
         raise QuantmapError(f"{pairs}: no pair can be answered: {blank.iloc[0]}")

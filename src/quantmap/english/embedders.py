@@ -51,6 +51,11 @@ class Definitions(Embedder):
         kind = "".join(f", a kind of {lexicon[sense].name}" for sense in kinds)
         return f"{word}{kind}: {synset.definition}"
 
+    def is_head(self, concept: str) -> bool:
+        """Whether only the last word of a compound has a definition."""
+        found = None if concept in self.given else find_sense(concept)
+        return bool(found and found.is_head)
+
     def sense_note(self, concept: str) -> str | None:
         """Which sense a word without labels was taken in."""
         if concept in self.given or not (found := find_sense(concept)):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from quantmap.language import morphology
-from quantmap.language.names import as_phrase, split_sense
+from quantmap.language.names import PREPOSITIONS, as_phrase, split_sense
 
 
 class Forms(NamedTuple):
@@ -28,7 +28,8 @@ _PLURALS = {noun: noun for noun in _UNCHANGED} | {
     "tuba": "tubas",
 }
 _IRREGULAR_VERBS = {"is": "are", "has": "have", "does": "do", "was": "were"}
-_MODALS = ("can", "cannot", "could", "may", "might", "must", "will")
+_PREPOSITION = re.compile(f"( (?:{'|'.join(PREPOSITIONS)}) )")
+_MODALS = ("can", "cannot", "could", "may", "might", "must", "should", "will", "would")
 
 
 def article(phrase: str) -> str:
@@ -36,9 +37,13 @@ def article(phrase: str) -> str:
     return f"{'an' if vowel else 'a'} {phrase}"
 
 
+def is_mass(noun: str) -> bool:
+    return noun in _MASS
+
+
 def noun_forms(phrase: str) -> Forms:
     """Inflects the head: `relatives of cats`. A mass noun stays as it is in both."""
-    before, joint, after = phrase.partition(" of ")
+    before, joint, after = [*_PREPOSITION.split(phrase, maxsplit=1), "", ""][:3]
     modifiers, space, head = before.rpartition(" ")
     singulars = morphology.singulars(head.lower())
     is_paired = head.endswith("s") and (len(singulars) > 1 or head.endswith(("rs", "ns", "fs")))
@@ -65,7 +70,7 @@ def concept_forms(concept: str) -> Forms:
 
 def takes_singular(subject: Forms, plural: bool) -> bool:
     """Whether the verb is singular: always after `rice`, and never after `scissors`."""
-    head = subject.singular.partition(" (")[0].rpartition(" ")[2]
+    head = _PREPOSITION.split(subject.singular.partition(" (")[0])[0].rpartition(" ")[2]
     return head in _MASS or not (plural or (head.endswith("s") and subject[0] == subject[1]))
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _SENSE_TAG = re.compile(r"_?\(([^()]*)\)$")
+PREPOSITIONS = ("in", "on", "at", "with", "without", "from", "for", "of", "under", "near")
 
 
 def normalise(name: str) -> str:

@@ -2,38 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from quantmap.core.errors import QuantmapError
 from quantmap.language import morphology
-from quantmap.language.inflection import Forms, article, noun_forms
-from quantmap.language.names import normalise
-from quantmap.quantifiers.scale import ALL, FEW, MOST, NO, SOME
+from quantmap.language.inflection import Forms, article, is_mass, noun_forms
+from quantmap.language.names import PREPOSITIONS, normalise
+from quantmap.language.quantifying import ADVERBS, DETERMINERS, ParsedSentence, quantified
 
-LONGEST_SENTENCE, LONGEST_SUBJECT = 30, 4  # words
+LONGEST_SENTENCE, LONGEST_SUBJECT = 30, 7  # words
 LONGEST_WORD = 60
-_QUANTIFIERS = {"all": ALL, "every": ALL, "each": ALL, "most": MOST, "some": SOME}
-_QUANTIFIERS |= {"few": FEW, "little": FEW, "no": NO}
 _INDIVIDUAL = ("this", "that", "my", "your", "his", "her", "our", "their")
 _CONTRACTIONS = {r"can't|can not": "cannot", "won't": "will not", "n't": " not"}
 _BE, _DO, _MODALS = ("is", "are"), ("do", "does"), ("can", "cannot", "will")
 # What these mean cannot be had from a share, so a sentence with one is refused, not misread.
 _BEYOND = frozenset(
     """
-    although because but either hardly if many neither nor only rarely scarcely seldom several
-    sometimes often usually always unless was were when which who
+    although because but either hardly if many neither nor only scarcely several unless was were
+    when which who
     """.split()
 )
-
-
-@dataclass(frozen=True)
-class ParsedSentence:
-    concept: str
-    feature: str
-    negated: bool = False  # the predicate: "do not fly"
-    quantifier: int | None = None
-    denied: bool = False  # the quantifier: "not all"
-    individual: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,38 +80,48 @@ class Parser:
 
     def read(self, sentence: str) -> ParsedSentence:
         text = sentence.lower().replace("’", "'").strip().rstrip(".!")
-        for short, long in _CONTRACTIONS.items():
-            text = re.sub(rf"(?:{short})\b", long, text)
-        words = text.split()
+        words = spelt_out(text).split()
         if len(words) > LONGEST_SENTENCE or re.search(r"[?;]|\. ", text):
             raise _unreadable(sentence, "it is not one short statement")
-        denied = words[:1] == ["not"] and "".join(words[1:2]) in _QUANTIFIERS
+        denied = words[:1] == ["not"] and "".join(words[1:2]) in DETERMINERS
         words = words[denied:]
         opener = words[0] if words else ""
-        if opener in (*_QUANTIFIERS, *_INDIVIDUAL, "a", "an", "the"):
+        if opener in (*DETERMINERS, *_INDIVIDUAL, "a", "an", "the"):
             words = words[1:]
-            while opener in _QUANTIFIERS and words[:1] in (["of"], ["the"]):
+            while opener in DETERMINERS and words[:1] in (["of"], ["the"]):
                 words = words[1:]
         cut = self._find_verb(words)
         if cut is None:
             raise _unreadable(sentence, "no subject and present-tense verb were found")
         subject, predicate = words[:cut], words[cut:]
-        is_known = "_".join(predicate) in self.features
-        if beyond := _BEYOND.intersection(subject if is_known else words):
+        if beyond := _BEYOND.intersection(subject if self._is_known(predicate) else words):
             raise _unreadable(sentence, f"{min(beyond)!r} is beyond a simple generic")
-        predicate, negated = _affirm(predicate)
-        if not predicate or predicate in (["is"], ["are"]) or "not" in predicate + subject:
+        found = self.clause(subject, predicate, opener, denied)
+        if found is None or "not" in subject:
             raise _unreadable(sentence, "it says nothing simple of its subject")
+        return replace(found, individual=opener in _INDIVIDUAL)
+
+    def clause(
+        self, subject: list[str], predicate: list[str], opener: str, denied: bool
+    ) -> ParsedSentence | None:
+        """`opener` is the word before the subject, and `denied` whether "not" stands before that."""
+        found, predicate = quantified(opener, denied, predicate)
+        if not predicate or predicate in (["is"], ["are"]) or "not" in predicate[:3]:
+            return None
         concept, feature = self.concept(" ".join(subject)), self.feature(" ".join(predicate))
-        quantifier = _QUANTIFIERS.get(opener)
-        return ParsedSentence(concept, feature, negated, quantifier, denied, opener in _INDIVIDUAL)
+        return replace(found, concept=concept, feature=feature)
 
     def concept(self, phrase: str) -> str:
-        """A known concept by any of its forms; otherwise the singular."""
+        """A known concept by any of its forms; otherwise the singular: `taxi_in_new_york`."""
         if known := self.concepts.get(name := normalise(phrase)):
             return known
+        if found := re.fullmatch(rf"([^(]+?(?:_\(.*\))?)(_(?:{'|'.join(PREPOSITIONS)})_.+)", name):
+            return self.concept(found[1]) + found[2]
         noun, joint, sense = name.partition("_(")
-        if noun.endswith(("s", "ice", "eese", "en", "i")):
+        modifiers, space, head = noun.rpartition("_")
+        if modifiers and (known := self.concepts.get(head + joint + sense)):
+            return modifiers + space + known
+        if noun.endswith(("s", "ice", "eese", "en", "i", "eeth", "eet")):
             noun = normalise(noun_forms(noun.replace("_", " ")).singular)
         return noun + joint + sense
 
@@ -157,7 +156,7 @@ class Parser:
     def _find_verb(self, words: list[str]) -> int | None:
         """Where the predicate starts. Known wordings are trusted over the dictionary."""
         cuts = range(1, min(len(words), LONGEST_SUBJECT + 1))
-        auxiliaries = (*_BE, *_DO, *_MODALS, "has", "have", "never")
+        auxiliaries = (*_BE, *_DO, *_MODALS, "has", "have", *ADVERBS)
         marked = next((cut for cut in cuts if words[cut] in auxiliaries), None)
         cuts = range(1, marked + 1) if marked else cuts
         for cut in cuts:
@@ -165,8 +164,8 @@ class Parser:
                 cut == marked or self._is_known(words[cut:])
             ):
                 return cut
-        if marked:
-            return marked if _is_subject(words[:marked], self.concepts) else None
+        if marked and _is_subject(words[:marked], self.concepts):
+            return marked
         verbs = [
             cut
             for cut in cuts
@@ -175,12 +174,13 @@ class Parser:
             if words[cut - 1] in self.concepts
             or morphology.usual_tags().get(words[cut - 1]) != "JJ"
         ]
-        # A subject and its verb have one -s between them: `polar bears swim`, `a bear swims`.
-        agreeing = [
-            cut for cut in verbs if words[cut - 1].endswith("s") != words[cut].endswith("s")
-        ]
+        # A subject and its verb have one plural or -s between them: `geese swim`, `a bear swims`.
+        agreeing = [cut for cut in verbs if _is_plural(words[:cut]) != words[cut].endswith("s")]
         known = [cut for cut in agreeing if self._is_known(words[cut:])]
-        return next(iter(known or agreeing or verbs), None)
+        # `sheep eat plants`: what is usually a verb beats what can be one.
+        usual = [c for c in verbs if morphology.usual_tags().get(words[c]) in ("VB", "VBP", "VBZ")]
+        usual = [c for c in usual if c in agreeing or _joined(words[:c]) in self.concepts]
+        return next(iter(known or usual or agreeing or verbs), None)
 
     def _is_known(self, predicate: list[str]) -> bool:
         return _joined(predicate) in self.features
@@ -194,23 +194,38 @@ def _is_present(word: str, lemmas: Mapping[str, tuple[str, ...]]) -> bool:
     return "VERB" in lemmas and (word in lemmas["VERB"] or word.endswith("s"))
 
 
+def spelt_out(text: str) -> str:
+    for short, long in _CONTRACTIONS.items():
+        text = re.sub(rf"(?:{short})\b", long, text)
+    return text
+
+
+def _head(subject: list[str]) -> list[str]:
+    """Without what follows a preposition."""
+    return subject[: next((i for i, w in enumerate(subject) if i and w in PREPOSITIONS), None)]
+
+
+def _is_plural(subject: list[str]) -> bool:
+    noun = next((word for word in reversed(_head(subject)) if not word.endswith(")")), "")
+    one, many = noun_forms(noun)
+    return many == noun and (one != noun or noun.endswith("s") or not is_mass(noun))
+
+
 def _is_subject(words: list[str], concepts: Names) -> bool:
-    """Whether the words could be a bare noun phrase: no pronoun, conjunction or preposition."""
+    """Whether the words could be a bare noun phrase, with at most a prepositional phrase after."""
     if _joined(words) in concepts:
         return True
-    tags = [morphology.usual_tags().get(word, "NN")[:2] for word in words]
+    head = _head(words)
+    rest = [word for word in words[len(head) + 1 :] if word not in ("a", "an", "the")]
+    tags = [morphology.usual_tags().get(word, "NN")[:2] for word in head + rest]
     named = all(re.fullmatch(r"\(?[^\W\d][\w'-]*\)?", word) for word in words)
-    return named and set(tags) <= {"NN", "JJ", "VB"}
-
-
-def _affirm(predicate: list[str]) -> tuple[list[str], bool]:
-    """The predicate without its negation, and whether it had one."""
-    match predicate:
-        case ["cannot" | "never", *rest] | ["do" | "does" | "will", "not", *rest]:
-            return rest, True
-        case ["is" | "are" as verb, "not" | "never", *rest] | ["has" | "have" as verb, "no", *rest]:
-            return [verb, *rest], True
-    return predicate, False
+    # After a plural, a word that is usually a verb is the sentence's own: `dogs like to have`.
+    has_verb = any(
+        morphology.usual_tags().get(word) in ("VB", "VBP") and _is_plural([before])
+        for before, word in pairwise(words)
+    )
+    is_whole = bool(rest) or head == words
+    return named and is_whole and not has_verb and set(tags) <= {"NN", "JJ", "VB", "CD"}
 
 
 def _unreadable(sentence: str, why: str) -> QuantmapError:

@@ -16,6 +16,7 @@ class Statement:
     notes: list[str]
     # False where the model is torn, or the word or feature is unlike any that it knows.
     known: bool = field(default=True, kw_only=True)
+    sense: str | None = field(default=None, kw_only=True)  # of a word that has several
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,24 @@ class Generic(Statement):
 
     sentence: str
     negated: bool
+    stated: str | None = field(default=None, kw_only=True)  # by a determiner or an adverb
+    # From 0 to 1: whether a person would say the bare generic. None where there is no share to go by.
+    acceptable: float | None = field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """A generic in running text. Where the model declines, `answer` is None and `note` says why."""
+
+    file: str
+    line: int
+    sentence: str
+    concept: str
+    feature: str
+    negated: bool
+    stated: str | None
+    answer: Generic | None
+    note: str
 
 
 @dataclass(frozen=True)

@@ -1,40 +1,37 @@
 """The built-in model `english`. Its labels answer at once; the rest is built on first need."""
 
-import hashlib
-import logging
-import shutil
 from collections.abc import Mapping
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from quantmap.core.errors import QuantmapError
-from quantmap.datasets.sources import cache_folder
 from quantmap.english.embedders import Definitions, Taxonomy
-from quantmap.english.norms import english_norms, norm_files
+from quantmap.english.norms import english_norms, labelled_senses
+from quantmap.english.senses import find_sense
 from quantmap.language.inflection import Forms
+from quantmap.language.names import split_sense
 from quantmap.mapping.gp.smoothing import distinctiveness, probabilities_at, smoothed_ranks
 from quantmap.mapping.method import DEFAULT_METHOD, Options
+from quantmap.model.cache import built
 from quantmap.model.fitted import Fitted
 from quantmap.model.grid import Answerer
 from quantmap.model.predictor import NUMBERS, Predictor
 from quantmap.norms.norms import Norms
 from quantmap.quantifiers.logic import median_quantifier
-from quantmap.quantifiers.scale import ALL, FEW, PROBABILITIES, QUANTIFIERS
+from quantmap.quantifiers.scale import ALL, FEW, MOST, PROBABILITIES, QUANTIFIERS
 from quantmap.vectors.covariates import Covariates
 
 NAME = "english"
-PACKAGE = Path(__file__).parents[1]
-log = logging.getLogger(__name__)
 
 
 class English(Predictor):
+    is_english = True
+
     @cached_property
     def fitted(self) -> Fitted:
-        return Fitted.load(_built())
+        return Fitted.load(built(NAME, [], _build, "a minute or two"))
 
     @property
     def norms(self) -> Norms:
@@ -76,7 +73,44 @@ class English(Predictor):
         table[NUMBERS] = np.column_stack([shares, quantifiers, salience, probabilities])
         table = table.assign(known=True, note="")
         if not is_labelled.all():
-            table[~is_labelled] = super().predict(table[~is_labelled], given_relevant)
+            table[~is_labelled] = self._unlabelled(table[~is_labelled], given_relevant)
+        return table
+
+    def features_for(self, concept: str) -> list[str]:
+        parts = self.modifier_of(concept)
+        return self.features_for(parts[1]) if parts else super().features_for(concept)
+
+    def modifier_of(self, concept: str) -> tuple[str, str] | None:
+        if "_" not in concept or concept in self.definitions or concept in labelled_senses():
+            return None
+        from quantmap.context.modifiers import split_modifier
+
+        modifiers, _, head = concept.rpartition("_")
+        return (modifiers, head) if head in self.definitions else split_modifier(concept)
+
+    def same_sense(self, concept: str) -> str:
+        """`bat` for `bat_(animal)`: the labelled sense that a tag describes."""
+        word, tag = split_sense(concept)
+        if not tag or concept in self.definitions:
+            return concept
+        senses = [name for name in self.concepts if split_sense(name)[0] == word]
+        pairs = self.norms.about(senses).pairs
+        is_kind = pairs["feature"].isin([f"{start}_{tag}" for start in ("a", "an", "is")])
+        fitting = pairs["concept"][is_kind & (pairs["quantifier"] >= MOST)]
+        if len(fitting) or not senses:
+            return str(next(iter(fitting), concept))
+        found = find_sense(concept)
+        return next((n for n in senses if found and labelled_senses()[n] == found.sense), concept)
+
+    def _unlabelled(self, table: pd.DataFrame, given_relevant: bool) -> pd.DataFrame:
+        from quantmap.model.modifying import predict_modified
+
+        parts = {c: found for c in table["concept"].unique() if (found := self.modifier_of(c))}
+        table, is_modified = table.copy(), table["concept"].isin(parts)
+        if is_modified.any():
+            table[is_modified] = predict_modified(self, table[is_modified], parts, given_relevant)
+        if not is_modified.all():
+            table[~is_modified] = super().predict(table[~is_modified], given_relevant)
         return table
 
     @cached_property
@@ -101,37 +135,8 @@ def answers_as_covariates(concepts: list[str], features: list[str]) -> Covariate
     return Covariates(concepts, features, values.reshape(len(concepts), len(features), -1))
 
 
-def _built() -> Path:
-    """The model's folder in the cache, named by a hash of its labels and the code that fits it."""
-    code = [path for part in ("english", "mapping") for path in (PACKAGE / part).rglob("*.py")]
-    checksum = hashlib.sha256(version("quantmap").encode())
-    for path in (*norm_files(), *sorted(code)):
-        checksum.update(path.read_bytes())
-    folder = cache_folder() / f"{NAME}-{checksum.hexdigest()[:12]}"
-    if not folder.is_dir():
-        _build(folder)
-    return folder
-
-
 def _build(folder: Path) -> None:
-    from filelock import FileLock
-
     from quantmap.model.training import fit_model
 
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_name(f".{NAME}.lock")):
-        if folder.is_dir():  # another process built it meanwhile
-            return
-        log.warning(
-            f"This needs more than {NAME}'s labels. Building the model, once, in {folder.parent}: "
-            "140 MB of downloads, and a minute or two."
-        )
-        try:
-            sources = {"definition": Definitions(), "taxonomy": Taxonomy()}
-            fit_model(english_norms(), sources, DEFAULT_METHOD, Options()).save(folder)
-        except QuantmapError as error:
-            raise QuantmapError(
-                f"{NAME} cannot be built, so only its labels answer: {error}"
-            ) from None
-        for older in set(folder.parent.glob(f"{NAME}-*")) - {folder}:
-            shutil.rmtree(older, ignore_errors=True)
+    sources = {"definition": Definitions(), "taxonomy": Taxonomy()}
+    fit_model(english_norms(), sources, DEFAULT_METHOD, Options()).save(folder)

@@ -45,8 +45,8 @@ class Answerer:
         asked = pd.DataFrame({"concept": list(concepts), "feature": list(features)}, dtype=str)
         positive = self._without_negation(asked["feature"])
         table = self._resolved(asked.assign(feature=positive))
-        labels = table.merge(self._gold(table["concept"].unique()), how="left")
-        is_added, refusals = labels["added"].eq(True).to_numpy(), self._refusals(table)
+        labels = table.merge(self.gold(table["concept"].unique()), how="left")
+        is_added, refusals = labels["added"].eq(True).to_numpy(), self.refusals(table)
         table[NUMBERS] = np.nan
         table = table.assign(known=False, note=refusals)
         if (is_open := ~is_added & (refusals == "").to_numpy()).any():
@@ -78,9 +78,19 @@ class Answerer:
         rows = [concept for concept in concepts for _ in features]
         return self.pairs(rows, features * len(concepts), given_relevant, gold=True)
 
+    def is_shared(self, features: pd.Series) -> pd.Series:
+        """Whether each is a wording of a feature that is asked of every concept."""
+        return self._main_names(features).isin(self.predictor.features)
+
+    def labels(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """Each pair's gold quantifier, or -1. This needs no vectors."""
+        table = self._resolved(pd.DataFrame(list(pairs), columns=PAIR, dtype=str))
+        found = table.merge(self.gold(table["concept"].unique()), how="left")["quantifier"]
+        return np.asarray(found.fillna(-1).to_numpy(int))
+
     def features_for(self, concept: str) -> list[str]:
         own = self.added.about([concept]).features if self.added else []
-        if not self._refusals(pd.DataFrame({"concept": [concept], "feature": "_"})).iloc[0]:
+        if not self.refusals(pd.DataFrame({"concept": [concept], "feature": "_"})).iloc[0]:
             own = [*self.predictor.features_for(concept), *own]
         return list(dict.fromkeys(own or self.predictor.features))
 
@@ -103,13 +113,13 @@ class Answerer:
 
     def _resolved(self, asked: pd.DataFrame) -> pd.DataFrame:
         """Plurals and rewordings become the concepts and features that the norms have."""
-        names = {c: self.parser.concepts.get(c) or c for c in asked["concept"].unique()}
+        names = {c: self.own_name(c) for c in asked["concept"].unique()}
         features = self._main_names(asked["feature"])
         table = asked.assign(concept=asked["concept"].map(names), feature=features)
         rest = table[~features.isin(self.predictor.features)]
         # In added norms, and beside a dense grid's features, each concept has some of its own.
         if len(rest) and (self.added or self.predictor.norms.is_dense):
-            own = self._gold(rest["concept"].unique())
+            own = self.gold(rest["concept"].unique())
             own = own[~own["feature"].isin(self.predictor.features)].groupby("concept")["feature"]
             for concept, rows in rest.groupby("concept")["feature"]:
                 listed = set(own.get_group(concept)) if concept in own.groups else set()
@@ -117,6 +127,12 @@ class Answerer:
                 found = [f if f in listed else reworded(f, known) or f for f in rows]
                 table.loc[rows.index, "feature"] = found
         return table
+
+    def own_name(self, concept: str) -> str:
+        if known := self.parser.concepts.get(concept):
+            return known
+        is_phrase = self.predictor.norms.is_dense and concept not in self.predictor.definitions
+        return self.predictor.same_sense(self.parser.concept(concept) if is_phrase else concept)
 
     def _main_names(self, features: pd.Series) -> pd.Series:
         main = set(self.predictor.features)
@@ -129,7 +145,7 @@ class Answerer:
     def _by_wording(self) -> dict[str, list[str]]:
         return by_wording(self.predictor.features)
 
-    def _gold(self, concepts: Sequence[str]) -> pd.DataFrame:
+    def gold(self, concepts: Sequence[str]) -> pd.DataFrame:
         """These concepts' labelled pairs, and whether each is from the added norms."""
         gold = self.predictor.norms.about(concepts).pairs.assign(added=False)
         if not self.added:
@@ -138,7 +154,7 @@ class Answerer:
         own = own.assign(added=True, feature=self._main_names(own["feature"]))
         return pd.concat([own, gold]).drop_duplicates(PAIR)
 
-    def _refusals(self, table: pd.DataFrame) -> pd.Series:
+    def refusals(self, table: pd.DataFrame) -> pd.Series:
         """Why each pair is not predicted, or an empty string."""
         reasons = pd.Series("", table.index, dtype=str)
         others = [] if self.allow_groups else set(table["concept"].unique()) - self.concepts

@@ -1,32 +1,32 @@
 """The questions that a trained model answers."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 import numpy as np
 import pandas as pd
 
-from quantmap.core.errors import QuantmapError, as_path
+from quantmap.core.errors import QuantmapError, as_path, as_text
 from quantmap.language.names import normalise
-from quantmap.language.parsing import ParsedSentence
 from quantmap.mapping.active import most_uncertain
-from quantmap.model.answers import Generic, Neighbour, Statement, Verdict
+from quantmap.model import sentences
+from quantmap.model.answers import Generic, Neighbour, Occurrence, Statement, Verdict
 from quantmap.model.describing import most_salient
 from quantmap.model.grid import PREDICTED, Answerer, answered, named
 from quantmap.model.neighbours import nearest
-from quantmap.model.tables import as_pairs, beside, normalised
+from quantmap.model.senses import Senses
+from quantmap.model.tables import as_pairs, beside, column_named, normalised
 from quantmap.model.wording import question, statements
 from quantmap.norms.norms import Norms
-from quantmap.quantifiers.logic import HOLDS
 from quantmap.quantifiers.scale import PROBABILITIES, SOME
 
 if TYPE_CHECKING:
     from quantmap.evaluation.judgements import Evaluation
 
 _COLUMNS = ["concept", "feature", "share", "quantifier", *PROBABILITIES, "confidence"]
-DOUBTED_FROM = 0.8  # the chance of "no" at which a generic's feature is taken not to apply
 
 
 class Model:
@@ -45,6 +45,7 @@ class Model:
 
     def __init__(self, answerer: Answerer) -> None:
         self._answerer, self._predictor = answerer, answerer.predictor
+        self._senses = Senses(answerer)
 
     @property
     def concepts(self) -> list[str]:
@@ -81,6 +82,7 @@ class Model:
         pairs: Iterable[tuple[str, str]] | pd.DataFrame,
         given_relevant: bool = False,
         prefer_labels: bool = False,
+        context: str | None = None,
     ) -> pd.DataFrame:
         """Predict how many of each concept have each feature.
 
@@ -93,13 +95,16 @@ class Model:
             Take each feature to apply, and ask only of how many.
         prefer_labels : bool, default=False
             Give the norms' label where there is one, and say which is which in `source`.
+        context : str, optional
+            Text that chooses among the word's senses. It serves rows that have none.
 
         Returns
         -------
         DataFrame
             A row for each pair, in order: `concept`, `feature`, `share`, `quantifier`, `p_no` to
             `p_all`, `confidence`, any gold label in `annotated`, `note` and `known`. A pair that
-            cannot be answered is blank, with the reason in `note`.
+            cannot be answered is blank, with the reason in `note`. With a context there is also
+            a column `sense`.
 
         Raises
         ------
@@ -115,24 +120,38 @@ class Model:
         """
         typed = as_pairs(pairs)
         concepts, features = normalised(typed["concept"]), normalised(typed["feature"])
-        table = self._answerer.pairs(concepts, features, given_relevant, gold=prefer_labels)
         columns = [*_COLUMNS, "annotated", "note", "known", *["source"] * prefer_labels]
+        contexts = column_named(typed, "context")
+        if contexts is not None or context:
+            given = [""] * len(typed) if contexts is None else contexts
+            texts = [text.strip() or as_text("context", context or "") for text in given]
+            names = {name: self._answerer.own_name(name) for name in set(concepts)}
+            concepts = np.array(self._senses.by_context([names[c] for c in concepts], texts))
+            columns.append("sense")
+        table = self._answerer.pairs(concepts, features, given_relevant, gold=prefer_labels)
+        if "sense" in columns:
+            table["sense"] = table["concept"].map(
+                {c: self._senses.name(c) or "" for c in set(table["concept"])}
+            )
         return beside(named(table)[columns], typed)
 
-    def describe(self, word: str, top: int = 15) -> list[Statement]:
+    def describe(self, word: str, top: int = 15, context: str | None = None) -> list[Statement]:
         """Say what most comes to mind of a word, then a few near misses that are untrue of it.
 
         Parameters
         ----------
         word : str
-            A noun, singular or plural. A tag chooses a sense: `bat (baseball)`.
+            A noun, singular or plural, or a phrase such as "dead owls". A tag chooses a sense:
+            `bat (baseball)`.
         top : int, default=15
+        context : str, optional
+            Text that chooses among the word's senses.
 
         Returns
         -------
         list of Statement
             Each has `text`, `concept`, `feature`, `quantifier`, `share`, `probabilities`,
-            `confidence`, `known`, `source` and `notes`.
+            `confidence`, `known`, `sense`, `source` and `notes`.
 
         Examples
         --------
@@ -140,22 +159,25 @@ class Model:
         >>> any("purr" in found.text for found in quantmap.load("english").describe("cat"))
         True
         """
-        concept = self._concept(word)
+        concept = self._concept(word, context)
         table = answered(self._answerer.grid([concept], self._answerer.features_for(concept)))
-        return statements(self._answerer, most_salient(table, self._predictor.norms, top))
+        return statements(self._senses, most_salient(table, self._predictor.norms, top))
 
-    def quantify(self, sentence: str) -> Generic:
+    def quantify(self, sentence: str, context: str | None = None) -> Generic:
         """Find the most plausible quantifier of a generic such as "Mosquitoes carry malaria".
 
         Parameters
         ----------
         sentence : str
-            One clause in the present tense, with no quantifier.
+            In the present tense. A long one needs spaCy.
+        context : str, optional
+            Text that chooses among the word's senses. By default the sentence does.
 
         Returns
         -------
         Generic
-            A `Statement` about the feature itself, with the `sentence` and whether it is `negated`.
+            A `Statement` about the feature itself. It also has the `sentence`, whether that is
+            `negated`, any quantifier that it `stated`, and how `acceptable` it is as a generic.
 
         Raises
         ------
@@ -168,30 +190,18 @@ class Model:
         >>> quantmap.load("english").quantify("Birds fly").text
         'Most birds fly'
         """
-        reading = self._answerer.parser.read(sentence)
-        if reading.quantifier is not None or reading.individual:
-            raise QuantmapError(f"{sentence!r} is not a generic; `check` says whether it holds")
-        found = self._judge(reading, given_relevant=False)
-        # Whoever affirms a generic takes the feature to be relevant. A denial does not, and
-        # a model that learnt from dense "no" labels is believed over the sentence.
-        if found.source == PREDICTED and not reading.negated:
-            is_doubted = found.probabilities["no"] > DOUBTED_FROM
-            is_shared = found.feature in self._predictor.features
-            if not (self._predictor.norms.is_dense and (is_doubted or is_shared)):
-                found = self._judge(reading, given_relevant=True)
-                if is_doubted:
-                    found.notes.append(
-                        "this takes the sentence on trust: the feature may not apply"
-                    )
-        return Generic(**vars(found), sentence=sentence, negated=reading.negated)
+        return _only(sentences.quantify(self._senses, *_one(sentence, context)))
 
-    def check(self, sentence: str) -> Verdict:
+    def check(self, sentence: str, context: str | None = None) -> Verdict:
         """Say how likely a sentence such as "All dogs are black" or "This dog is black" is to hold.
 
         Parameters
         ----------
         sentence : str
-            One clause that opens with all, most, some, few, no or this, or with "not all".
+            It opens with all, most, some, few, no, this or "not all", or has an adverb such as
+            usually or never.
+        context : str, optional
+            Text that chooses among the word's senses. By default the sentence does.
 
         Returns
         -------
@@ -210,21 +220,39 @@ class Model:
         >>> model.check("All birds fly").probability, model.check("Some birds do not fly").probability
         (0.0, 1.0)
         """
-        reading = self._answerer.parser.read(sentence)
-        if reading.quantifier is None and not reading.individual:
-            raise QuantmapError(
-                f"{sentence!r} has no quantifier. Start it with all, most, some, few, no or this; "
-                "or use `quantify` to find one"
-            )
-        found = self._judge(reading, given_relevant=False)
-        probabilities = np.array(list(found.probabilities.values()))
-        if reading.quantifier is None:
-            holds = 1 - found.share if reading.negated else found.share
-        else:
-            # All lack a feature where none has it, and most lack it where few have it.
-            holds = probabilities[:: -1 if reading.negated else 1] @ HOLDS[reading.quantifier]
-        holds = float(np.clip(1 - holds if reading.denied else holds, 0, 1))
-        return Verdict(**vars(found), sentence=sentence, negated=reading.negated, probability=holds)
+        return cast(Verdict, _only(sentences.check(self._senses, *_one(sentence, context))))
+
+    def generics(
+        self,
+        *files: str | os.PathLike[str],
+        encoding: str = "utf-8",
+        tally: Counter[str] | None = None,
+    ) -> Iterator[Occurrence]:
+        """Find the generic and quantified statements in running text. This needs spaCy.
+
+        Parameters
+        ----------
+        *files : str or Path
+            Plain prose or CoNLL-U, compressed or not; or folders of these.
+        encoding : str, default="utf-8"
+        tally : Counter, optional
+            Counts the sentences as they are read: "found", or why each was passed over.
+
+        Yields
+        ------
+        Occurrence
+            Its `file`, `line`, `sentence`, `concept`, `feature`, `negated` and `stated`, and the
+            `answer` that `quantify` gives. Where there is none, `note` says why.
+
+        Raises
+        ------
+        QuantmapError
+            If a file cannot be read, or spaCy is not installed.
+        """
+        from quantmap.model.generics import find_generics
+
+        paths = [as_path("each file", file) for file in files]
+        return find_generics(self._senses, paths, encoding, Counter() if tally is None else tally)
 
     def which(self, feature: str, top: int = 15) -> list[Statement]:
         """List the norms' concepts that have a feature, the highest share first.
@@ -248,10 +276,14 @@ class Model:
         concepts = sorted(
             {*self.concepts, *(self._answerer.concepts if self._answerer.added else ())}
         )
-        table = answered(self._answerer.grid(concepts, [self._answerer.parser.feature(feature)]))
+        table = answered(
+            self._answerer.grid(
+                concepts, [self._answerer.parser.feature(as_text("the feature", feature))]
+            )
+        )
         found = table[(table["quantifier"] >= SOME) & table["known"]]
         found = found.sort_values(["share", "salience"], ascending=False)
-        return statements(self._answerer, found.head(top))
+        return statements(self._senses, found.head(top))
 
     def neighbours(
         self, word: str, space: Literal["features", "vectors"] = "features", top: int = 5
@@ -369,11 +401,18 @@ class Model:
         norms = norms if isinstance(norms, Norms) else read_merged([norms])
         return evaluate(self._answerer, norms, given_relevant, kinds)
 
-    def _concept(self, word: str) -> str:
-        if not word.strip():
+    def _concept(self, word: str, context: str | None = None) -> str:
+        if not as_text("the word", word).strip():
             raise QuantmapError("name a word")
-        return self._answerer.parser.concept(word)
+        concept = self._predictor.same_sense(self._answerer.parser.concept(word))
+        return self._senses.by_context([concept], [as_text("context", context or "")])[0]
 
-    def _judge(self, reading: ParsedSentence, given_relevant: bool) -> Statement:
-        table = self._answerer.grid([reading.concept], [reading.feature], given_relevant)
-        return statements(self._answerer, answered(table))[0]
+
+def _one(sentence: str, context: str | None) -> tuple[list[str], str]:
+    return [as_text("the sentence", sentence)], as_text("context", context or "")
+
+
+def _only(results: list[Generic | QuantmapError]) -> Generic:
+    if isinstance(results[0], QuantmapError):
+        raise results[0]
+    return results[0]

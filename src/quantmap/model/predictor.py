@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,7 @@ LENDERS = 3  # neighbours whose own features may describe a new word
 
 @dataclass
 class Predictor:
+    is_english: ClassVar[bool] = False  # and so has WordNet, and has learnt from words in context
     stored: Fitted | None
     further: Sequence[Any] = ()  # sources of words that the model lacks
     definitions: Mapping[str, str] = field(default_factory=dict)
@@ -65,6 +66,13 @@ class Predictor:
     @property
     def completed(self) -> np.ndarray:
         return self.fitted.completed
+
+    def modifier_of(self, concept: str) -> tuple[str, str] | None:
+        """A restricted kind's modifier and noun, for a model that has learnt what modifiers do."""
+        return None
+
+    def same_sense(self, concept: str) -> str:
+        return concept
 
     def features_for(self, concept: str) -> list[str]:
         """Beside a dense grid's features, a concept has its own, or else its neighbours'."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from quantmap.core.errors import QuantmapError
 from quantmap.english.embedders import Definitions, Taxonomy
-from quantmap.language.lookup import EXACT, RARE, Match
+from quantmap.language.lookup import EXACT, HEAD, RARE, Match
 from quantmap.mapping.imputation import RIDGE, impute
 from quantmap.mapping.kernels import TrainingVectors, rbf
 from quantmap.model.fitted import Fitted
@@ -65,6 +65,13 @@ class QueryEmbedder:
                 notes[name].append(sense)
         for name in far:
             notes[name].append(f"{name} is far from every training concept, so trust this little")
+        for name in unseen:
+            rules = {matches[space, name].rule for space in has if has[space][name]}
+            if "_" in name and (
+                rules == {HEAD} or (self._glossary and self._glossary.is_head(name))
+            ):
+                notes[name].append(f"the model cannot tell what the other words of {name} change")
+                far.append(name)
         return filled, notes, far
 
     def features(self, names: list[str]) -> Embedded:

@@ -3,20 +3,23 @@
 import pandas as pd
 
 from quantmap.language.inflection import Forms, concept_forms, predicate_forms
-from quantmap.language.names import split_sense
 from quantmap.language.statements import how_many, statement
 from quantmap.model.answers import Statement
 from quantmap.model.grid import Answerer, named
+from quantmap.model.senses import Senses
 from quantmap.quantifiers.scale import QUANTIFIERS
 
 
-def statements(answerer: Answerer, table: pd.DataFrame) -> list[Statement]:
+def statements(senses: Senses, table: pd.DataFrame) -> list[Statement]:
     """One for each row of a grid."""
-    found, tagged = [], sorted(concept for concept in answerer.concepts if concept.endswith(")"))
+    found, answerer = [], senses.answerer
+    names = {concept: senses.name(concept) for concept in table["concept"].unique()}
     for row in named(table).itertuples():
-        notes = row.note.split("; ") if row.note else []
-        if senses := [concept for concept in tagged if split_sense(concept)[0] == row.concept]:
-            notes.append(f"the norms also have {', '.join(senses)}")
+        notes = [note for note in row.note.split("; ") if note]
+        if others := senses.others(row.concept):
+            taken = f"{row.concept} is taken in its {names[row.concept]} sense, and "
+            is_named = names[row.concept] and "(" not in row.concept
+            notes.append(f"{taken if is_named else ''}the norms also have {', '.join(others)}")
         forms = _forms(answerer, row.concept, row.feature)
         text = statement(QUANTIFIERS.index(row.quantifier), *forms)
         found.append(
@@ -31,6 +34,7 @@ def statements(answerer: Answerer, table: pd.DataFrame) -> list[Statement]:
                 row.source,
                 notes,
                 known=bool(row.known),
+                sense=names[row.concept],
             )
         )
     return found

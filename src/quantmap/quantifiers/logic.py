@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quantmap.quantifiers.scale import FEW, MOST, QUANTIFIERS, Weights
+from quantmap.quantifiers.scale import FEW, MOST, NO, QUANTIFIERS, Weights
 
 # Rows are what a sentence says, and columns how many really have the feature, from no to all.
 # "Some" denies "no", and "few" is at most few. So "not all do" is "some do not".
@@ -34,3 +34,10 @@ def median_quantifier(
 def is_torn(probabilities: np.ndarray) -> np.ndarray:
     low, high = probabilities[..., : FEW + 1].sum(axis=-1), probabilities[..., MOST:].sum(axis=-1)
     return np.asarray(np.minimum(low, high) >= TORN_FROM)
+
+
+def given_some(probabilities: np.ndarray) -> np.ndarray:
+    """Given that the answer is not "no". Where nothing else was possible, that means "few"."""
+    rest = probabilities.copy()
+    rest[..., NO], rest[..., FEW] = 0, rest[..., FEW] + 1e-12
+    return np.asarray(rest / rest.sum(axis=-1, keepdims=True))

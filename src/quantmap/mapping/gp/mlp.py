@@ -49,12 +49,20 @@ class SoftmaxMLP:
     offsets: np.ndarray
 
     @classmethod
-    def fit(cls, x: np.ndarray, quantifiers: np.ndarray, seed: int, members: int = 2) -> Self:
+    def fit(
+        cls,
+        x: np.ndarray,
+        quantifiers: np.ndarray,
+        seed: int,
+        members: int = 2,
+        updates: int = 500_000,
+    ) -> Self:
+        """Each member of the ensemble sees about `updates` examples."""
         # One example of each quantifier at the centre, so that none is ever impossible.
         every = np.arange(len(QUANTIFIERS))
         centre, scale = x.mean(axis=0), x.std(axis=0) + 1e-3
         x = np.vstack([(x - centre) / scale, np.zeros((len(every), x.shape[1]), x.dtype)])
-        y, epochs = np.append(quantifiers, every), int(np.clip(500_000 // len(x), 3, 60))
+        y, epochs = np.append(quantifiers, every), int(np.clip(updates // len(x), 3, 60))
         fitted = [_train(x, y, 32, epochs, seed * members + member) for member in range(members)]
         hidden = np.hstack([network.coefs_[0] for network in fitted]) / scale[:, None]
         return cls(

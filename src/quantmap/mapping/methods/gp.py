@@ -19,7 +19,8 @@ from quantmap.mapping.gp.hurdle import HurdleModel
 from quantmap.mapping.kernels import TrainingVectors
 from quantmap.mapping.method import FEWEST_CONCEPTS, Answer, Method, Prediction, Training
 from quantmap.norms.norms import Norms
-from quantmap.quantifiers.scale import FEW, NO, QUANTIFIERS, SOME
+from quantmap.quantifiers.logic import given_some
+from quantmap.quantifiers.scale import NO, QUANTIFIERS, SOME
 from quantmap.vectors.embedded import Embedded
 
 # Of pairs, concepts, features, and concepts x features.
@@ -130,13 +131,6 @@ class GaussianProcessMethod(Method):
         found = membership(trained.cosines(concepts).mean(axis=0))
         trust = expit(3 * ((found - centre) / deviation + edge))
         return np.where(np.isin(concepts.names, members_by_name), 1, trust)
-
-
-def given_some(probabilities: np.ndarray) -> np.ndarray:
-    """Given that the answer is not "no". Where nothing else was possible, that means "few"."""
-    rest = probabilities.copy()
-    rest[..., NO], rest[..., FEW] = 0, rest[..., FEW] + 1e-12
-    return np.asarray(rest / rest.sum(axis=-1, keepdims=True))
 
 
 def _well_covered(trained: TrainingVectors, places: np.ndarray) -> list[str]:

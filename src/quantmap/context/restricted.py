@@ -1,0 +1,225 @@
+"""How a modifier changes a kind's features, learnt from labelled kinds such as `dead owl`.
+
+A small network predicts each pair's quantifier from the unmodified noun's label; from how that
+feature changed in like kinds; and from how well the modifier's words match the feature's. It is
+trained with each kind's noun hidden, and for most kinds their modifier too, so that it learns how
+far to trust that evidence for modifiers that it has not met.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from quantmap.mapping.gp.mlp import SoftmaxMLP
+from quantmap.quantifiers.scale import ALL, MOST, SOME
+from quantmap.vectors.space import unit_rows
+
+HIDDEN_MODIFIERS = 0.65  # the share of training kinds that pass for having a new modifier
+# Labellers list changes, and overlook some. So an unchanged pair counts for less than a changed one.
+UNCHANGED_WEIGHT, ABSENT_WEIGHT = 0.3, 0.12
+RIDGE = 0.4
+OWN_NEIGHBOURS = 25  # kinds whose own features are compared with a further feature
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """Modified nouns. The vectors are of unit length."""
+
+    modifiers: np.ndarray  # (kinds, dimensions): the modifier's words
+    nouns: np.ndarray  # the noun's
+    phrases: np.ndarray  # both together
+    before: np.ndarray  # (kinds, shared features): the noun's ranks, from 0 (no) to 4 (all)
+    as_noun: np.ndarray  # likewise, of the modifier itself where it is a noun, and else 0
+
+    def take(self, rows: np.ndarray) -> "Kinds":
+        return Kinds(*(part[rows] for part in vars(self).values()))
+
+
+@dataclass(frozen=True)
+class Further:
+    """Pairs of a kind and a feature that is not shared."""
+
+    rows: np.ndarray
+    wordings: np.ndarray  # (pairs, dimensions)
+    before: np.ndarray
+
+
+class _Evidence(NamedTuple):
+    shared: np.ndarray  # (kinds, shared features, predictors)
+    neighbours: np.ndarray  # (kinds, training kinds): weights
+
+
+@dataclass(frozen=True)
+class Restriction:
+    wordings: np.ndarray  # (shared features, dimensions)
+    types: np.ndarray  # of the shared features, as numbers
+    kinds: Kinds
+    after: np.ndarray  # (kinds, shared features)
+    further: Further
+    further_after: np.ndarray
+    network: SoftmaxMLP | None = None
+    further_network: SoftmaxMLP | None = None
+
+    def fit(self, seed: int = 0) -> Self:
+        random, kinds = np.random.default_rng(seed), self.kinds
+        is_new = random.random((len(self.after), 1)) < HIDDEN_MODIFIERS
+        hidden = _same(kinds.nouns) | (_same(kinds.modifiers) & is_new)
+        evidence = self._evidence(kinds, hidden)
+
+        def network(x: np.ndarray, before: np.ndarray, after: np.ndarray) -> SoftmaxMLP:
+            weights = np.where(before > 0, UNCHANGED_WEIGHT, ABSENT_WEIGHT)
+            kept = (before != after) | (random.random(before.shape) < weights)
+            return SoftmaxMLP.fit(x[kept], after[kept], seed, members=3, updates=1_000_000)
+
+        further = self._further_predictors(kinds, self.further, evidence)
+        return replace(
+            self,
+            network=network(evidence.shared, kinds.before, self.after),
+            further_network=network(further, self.further.before, self.further_after),
+        )
+
+    def predict(self, kinds: Kinds, further: Further) -> tuple[np.ndarray, np.ndarray]:
+        """Probabilities of the quantifiers: (kinds, shared features, 5), and (further pairs, 5)."""
+        assert self.network and self.further_network
+        evidence, others = self._evidence(kinds, None), np.zeros((0, ALL + 1))
+        if len(further.rows):
+            predictors = self._further_predictors(kinds, further, evidence)
+            others = self.further_network.probabilities(predictors)
+        return self.network.probabilities(evidence.shared), others
+
+    def familiarity(self, kinds: Kinds) -> np.ndarray:
+        """Each modifier's cosine with the likest in training."""
+        return np.asarray((kinds.modifiers @ self.kinds.modifiers.T).max(axis=1))
+
+    def _evidence(self, kinds: Kinds, hidden: np.ndarray | None) -> _Evidence:
+        """`hidden` marks, for each training kind, those that it must not learn from."""
+        by_modifier, by_shift, by_noun = self._likeness(kinds)
+        seen = np.float32(1) if hidden is None else ~hidden
+        by_both = (by_modifier + by_shift) / 2
+        weights = [
+            np.exp(first * (like - 1) + second * (by_noun - 1)) * seen
+            for like, first, second in ((by_modifier, 12, 0), (by_both, 10, 3), (by_both, 20, 6))
+        ]
+        found = [
+            *_levels(kinds.before),
+            (by_modifier * seen).max(axis=1, keepdims=True),
+            *(part for each in weights for part in self._from_like_kinds(kinds, each)),
+            *self._from_regression(kinds, hidden),
+            *self._from_wording(kinds),
+            *_levels(kinds.as_noun)[:2],
+            kinds.as_noun.any(axis=1, keepdims=True),
+            self.kinds.before.mean(axis=0),
+        ]
+        return _Evidence(np.stack(np.broadcast_arrays(*found), -1, dtype=np.float32), weights[1])
+
+    def _likeness(self, kinds: Kinds) -> list[np.ndarray]:
+        """To the training kinds: by modifier, by what it adds to the noun's vector, and by noun."""
+        centre = self.kinds.before.mean(axis=0)
+        views = [
+            (each.modifiers, unit_rows(each.phrases - each.nouns), unit_rows(each.before - centre))
+            for each in (kinds, self.kinds)
+        ]
+        return [(ours @ theirs.T).astype(np.float32) for ours, theirs in zip(*views, strict=True)]
+
+    def _from_like_kinds(self, kinds: Kinds, weights: np.ndarray) -> Iterator[np.ndarray]:
+        """Kernel-weighted rates at which the feature, and features like it, rose and fell."""
+        change, before = (self.after - self.kinds.before).astype(np.float32), self.kinds.before
+        weights = weights / weights.sum(axis=1, keepdims=True)
+        for moved, room in (
+            (np.maximum(-change, 0), before),
+            (np.maximum(change, 0), ALL - before),
+        ):
+            moved, room = weights @ moved, weights @ room.astype(np.float32)
+            yield np.sqrt(moved / (room + 0.05))
+            yield np.sqrt(moved @ self._related / (room @ self._related + 0.05))
+            yield np.sqrt(moved.sum(axis=1, keepdims=True) / room.sum(axis=1, keepdims=True))
+        yield np.sqrt(ALL - np.minimum(room, ALL))
+
+    def _from_regression(self, kinds: Kinds, hidden: np.ndarray | None) -> Iterator[np.ndarray]:
+        """Kernel ridge regression of each feature's rise, and of its fall."""
+        precision, coefficients, targets = self._regression
+        if hidden is None:
+            predicted = self._kernel(kinds) @ coefficients
+        else:  # Rasmussen & Williams (2006), equation 5.12, for a block of kinds
+            predicted = targets.copy()
+            for row, block in enumerate(map(np.flatnonzero, hidden)):
+                inverse = np.linalg.inv(precision[np.ix_(block, block)])[block == row][0]
+                predicted[row] -= inverse @ coefficients[block]
+        yield from np.split(np.arcsinh(3 * predicted), 2, axis=1)
+
+    def _kernel(self, kinds: Kinds) -> np.ndarray:
+        by_modifier, by_shift, by_noun = self._likeness(kinds)
+        modifier = np.exp(2 * (by_modifier - 1)) + np.exp(2 * (by_shift - 1))
+        phrase = np.exp(2 * (kinds.phrases @ self.kinds.phrases.T - 1))
+        return np.asarray(modifier * (0.2 + np.exp(1.5 * (by_noun - 1))) + 0.3 * phrase, np.float32)
+
+    @cached_property
+    def _regression(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        change = (self.after - self.kinds.before).astype(np.float32)
+        targets = np.hstack([np.maximum(change, 0), np.maximum(-change, 0)])
+        ridge = RIDGE * np.eye(len(change), dtype=np.float32)
+        precision = np.linalg.inv(self._kernel(self.kinds) + ridge)
+        return precision, precision @ targets, targets
+
+    def _from_wording(self, kinds: Kinds) -> Iterator[np.ndarray]:
+        """`wooden` names `made_of_wood`, which displaces other materials and brings its correlates."""
+        gain = (kinds.phrases - kinds.nouns) @ self.wordings.T
+        for match in (kinds.modifiers @ self.wordings.T, gain):
+            match = match - match.mean(axis=1, keepdims=True)
+            best = np.column_stack(
+                [match[:, self.types == kind].max(axis=1) for kind in range(self.types.max() + 1)]
+            )
+            named = softmax(25 * match, axis=1)
+            yield from (match, best[:, self.types], match - best[:, self.types])
+            yield match.max(axis=1, keepdims=True)
+            yield named @ self._means_given - kinds.before
+            yield (named * kinds.before).sum(axis=1, keepdims=True)
+
+    @cached_property
+    def _means_given(self) -> np.ndarray:
+        """(features, features): the mean ranks of the kinds that have each feature."""
+        has = (self.after >= MOST).astype(np.float32) + 1e-4
+        return np.asarray(has.T @ self.after.astype(np.float32) / has.sum(axis=0)[:, None])
+
+    @cached_property
+    def _related(self) -> np.ndarray:
+        """(features, features): weights on those that change together, or are worded alike."""
+        changes = unit_rows((self.after - self.kinds.before).T.astype(np.float32))
+        return np.asarray(softmax(8 * changes @ changes.T + 3 * self.wordings @ self.wordings.T, 0))
+
+    def _further_predictors(self, kinds: Kinds, pairs: Further, evidence: _Evidence) -> np.ndarray:
+        """Those of shared features that are worded alike, and how like kinds' own features fell."""
+        rows, likeness = pairs.rows, pairs.wordings @ self.wordings.T
+        is_alike = (kinds.before[rows] >= SOME) == (pairs.before >= SOME)[:, None]
+        mixture = softmax(12 * likeness + 2 * is_alike, axis=1).astype(np.float32)
+        mixed = np.empty((len(rows), evidence.shared.shape[-1]), np.float32)
+        falls, own = np.empty((len(rows), 4), np.float32), self.further
+        change = np.maximum(own.before - self.further_after, 0)
+        for row in np.unique(rows):
+            asked, weights = np.flatnonzero(rows == row), evidence.neighbours[row]
+            mixed[asked] = mixture[asked] @ evidence.shared[row]
+            near = (weights >= np.partition(weights, -OWN_NEIGHBOURS)[-OWN_NEIGHBOURS])[own.rows]
+            cosines = pairs.wordings[asked] @ own.wordings[near].T
+            for column, sharpness in enumerate((0, 6, 14)):
+                votes = np.exp(sharpness * (cosines - 1)) * weights[own.rows[near]]
+                falls[asked, column] = votes @ change[near] / (votes @ own.before[near] + 1e-30)
+            falls[asked, -1] = cosines.max(axis=1).clip(0)
+        matches = [
+            (vectors[rows] * pairs.wordings).sum(axis=1)
+            for vectors in (kinds.modifiers, kinds.phrases - kinds.nouns, kinds.nouns)
+        ]
+        parts = [*_levels(pairs.before), *matches, likeness.max(axis=1), mixed, np.sqrt(falls)]
+        return np.column_stack(parts).astype(np.float32)
+
+
+def _levels(ranks: np.ndarray) -> list[np.ndarray]:
+    """How far each rank is past "some", past "no", and so on: 1 at the next quantifier."""
+    return [np.clip(ranks - cut, 0, 1) for cut in (2, 0, 1, 3)]
+
+
+def _same(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(vectors @ vectors.T > 0.999)
