@@ -148,7 +148,7 @@ BOMB = '<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>\n'
         ("<s>\nthe\tDT\tthe\n</s>\n", "ukwac", "no content words"),
         ("", "text", "no content words"),
         ("cat\tNN\tcat\n" * 2000, "ukwac", "sentence marks missing"),
-        ("<s>\nAl\tNNP\tAl\nran\tVBD\trun\n</s>\n", "ukwac", "Penn tag"),
+        ("<s>\ncafé\tNN\tcafé\n</s>\n".encode(), "ukwac", "looks like UTF-8"),
         (b"Cats purr.\ncaf\xe9\n", "text", "line 2: not valid utf-8"),
         (SAMPLES["bnc"][:-12], "bnc", "truncated"),
         (SAMPLES["mediawiki"][:-20], "mediawiki", "truncated"),

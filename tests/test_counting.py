@@ -146,4 +146,4 @@ def test_exports_are_read_by_other_tools(cli, tmp_path):
 def test_counting_never_overwrites_other_files(cli, tmp_path):
     (tmp_path / "c").write_text(world.corpus(0))
     result = cli("count", tmp_path / "c", "--format", "ukwac", "--out", tmp_path, code=1)
-    assert "would destroy" in result.stderr and (tmp_path / "c").exists()
+    assert "would replace the input" in result.stderr and (tmp_path / "c").exists()

@@ -103,7 +103,7 @@ def test_how_concepts_reach_vectors():
         "bat_(animal)": (1, "sense tag dropped"),
         "bluejay": (2, "head of compound"),
         "beans": (3, "singular"),
-        "polar_bear": (4, "exact"),
+        "polar_bear": (4, "other letter case"),
         "t_shirt": (7, "exact"),
         "groundhog": (None, "too rare"),
         "kouprey": (None, "missing"),

@@ -20,7 +20,7 @@ from quantmap.vectors.space import unit_rows
 
 HIDDEN_MODIFIERS = 0.65  # the share of training kinds that pass for having a new modifier
 # Labellers list changes, and overlook some. So an unchanged pair counts for less than a changed one.
-UNCHANGED_WEIGHT, ABSENT_WEIGHT = 0.3, 0.12
+UNCHANGED_WEIGHT, ABSENT_WEIGHT = 0.45, 0.1
 RIDGE = 0.4
 OWN_NEIGHBOURS = 25  # kinds whose own features are compared with a further feature
 

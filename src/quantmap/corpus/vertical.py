@@ -76,7 +76,7 @@ def _decode(words: pa.DictionaryArray, block: Block) -> pa.DictionaryArray:
         return words
     # Real Latin-1 corpora hold stray UTF-8, but never nothing else.
     is_telling = block.file.is_assumed and (block.line == 1 or len(raw) >= 20)
-    if is_telling and block.file.encoding != "utf-8" and all(map(_is_utf8, raw)):
+    if is_telling and block.file.encoding != "utf-8" and all(map(_is_utf8, [*raw, block.data])):
         raise QuantmapError(
             f"{block.file.path} looks like UTF-8 ({raw[0].decode()[:-2]}), but {block.file.format} "
             "is Latin-1 by default. Set the encoding, as in --encoding utf-8"

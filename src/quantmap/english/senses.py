@@ -11,6 +11,8 @@ from quantmap.language.names import as_phrase, split_sense
 # How likely a sense is to be meant falls as 1 / its rank. These multiply that.
 CONCRETE_ODDS = 4.0
 OWN_NAME_ODDS = 2.0  # where the word is the sense's main name
+PRODUCE_ODDS = 3.0  # a kumquat is the fruit, though WordNet lists the tree first
+PRODUCE = {"edible fruit", "vegetable", "edible nut"}
 
 
 class Found(NamedTuple):
@@ -51,6 +53,8 @@ def likeliest(lexicon: Lexicon, word: str, senses: list[str]) -> str:
         synset = lexicon[senses[rank]]
         found = (CONCRETE_ODDS if synset.field in CONCRETE else 1) / (1 + rank)
         found *= OWN_NAME_ODDS if synset.name == as_phrase(word) else 1
+        kinds = {lexicon[ancestor].name for ancestor in lexicon.ancestors(senses[rank])}
+        found *= PRODUCE_ODDS if kinds & PRODUCE else 1
         return found / (100 if synset.is_instance else 1)
 
     return senses[max(range(len(senses)), key=odds)]

@@ -34,6 +34,8 @@ def within_feature(pairs: pd.DataFrame) -> float:
 
 def spearman_within(pairs: pd.DataFrame, column: str) -> pd.Series:
     """For each value of `column` whose gold varies."""
+    if (pairs := pairs.dropna(subset=column)).empty:
+        return pd.Series(dtype=float)
     ranks = pairs.groupby(column)[["predicted", "gold"]].rank()
     ranks -= ranks.groupby(pairs[column]).transform("mean")
     terms = (ranks**2).assign(both=ranks.prod(axis=1), size=1).groupby(pairs[column]).sum()

@@ -14,7 +14,7 @@ from quantmap.mapping.gp.smoothing import probabilities_at
 from quantmap.model.cache import fitted_part
 from quantmap.model.predictor import NUMBERS, Predictor
 from quantmap.quantifiers.logic import given_some, is_torn, median_quantifier
-from quantmap.quantifiers.scale import ALL, MOST, PROBABILITIES, QUANTIFIERS
+from quantmap.quantifiers.scale import ALL, FEW, MOST, PROBABILITIES, QUANTIFIERS, SOME
 
 FAMILIAR_MODIFIER = 0.5  # the cosine with the likest that was labelled
 SURE_FROM = 0.65  # the probability of being on the answer's side of "most"
@@ -61,10 +61,12 @@ def _predict(
     probabilities = on_shared[rows, columns].astype(float)
     probabilities[others] = on_further
     is_familiar = (restriction().familiarity(kinds) >= FAMILIAR_MODIFIER)[rows]
+    is_labelled = np.zeros(len(rows), bool)
     for place, (row, feature) in enumerate(zip(rows, features, strict=True)):
         changes = _labelled().get((words[row], nouns[row]))
         if changes is not None and (feature in changes or not others[place]):
             probabilities[place] = probabilities_at(np.array(changes.get(feature, was[place])))
+            is_labelled[place] = True
     probabilities = given_some(probabilities) if relevant else probabilities
 
     weights, ranks = predictor.norms.weights, expected_rank(probabilities)
@@ -78,11 +80,15 @@ def _predict(
     table = pairs[["concept", "feature"]].copy()
     table[NUMBERS] = np.where(base[["share"]].isna(), np.nan, np.column_stack(values))
     is_sure = np.abs(probabilities[:, MOST:].sum(axis=1) - 0.5) >= SURE_FROM - 0.5
+    # Where the kind itself varies, a new modifier may pick out any part of it: taxis in New York.
+    is_trained = np.isin(words, list(modifiers.trained_modifiers()))[rows]
+    is_sure &= is_trained | (was < FEW) | (was > SOME)
     said = [
         f"{n} is answered as {noun}, restricted by “{as_phrase(w)}”"
         for n, w, noun in zip(names, words, nouns, strict=True)
     ]
     doubt = np.where(is_familiar, "", "; that modifier is unlike any that the model has met")
+    doubt = np.where(is_labelled, "; that kind has labels of its own (model-labelled)", doubt)
     note = (np.array(said, object)[rows] + doubt + "; " + base["note"]).str.removesuffix("; ")
     return table.assign(
         known=base["known"] & is_familiar & is_sure & ~is_torn(probabilities),

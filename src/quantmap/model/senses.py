@@ -13,7 +13,7 @@ from quantmap.english.norms import labelled_senses
 from quantmap.english.senses import find_sense
 from quantmap.language.names import PREPOSITIONS, as_phrase, split_sense
 from quantmap.model.grid import Answerer
-from quantmap.quantifiers.scale import MOST, NO, SOME
+from quantmap.quantifiers.scale import ALL, NO, SOME
 
 MOST_SENSES = 4  # of a word without labels
 PROFILE = 14  # features that stand for a sense
@@ -44,7 +44,7 @@ class Senses:
         word, tag = split_sense(concept)
         if tag or len(self._labelled.get(word, ())) < 2:
             return as_phrase(tag) or None
-        kinds = [f for f in self._features(concept, MOST) if re.match("an?_", f)]
+        kinds = [f for f in self._features(concept, ALL) if re.match("an?_", f)]
         return as_phrase(kinds[0].partition("_")[2]) if kinds else "usual"
 
     def others(self, concept: str) -> list[str]:
@@ -114,9 +114,9 @@ class Senses:
         """Of those that it is labelled with, its own and then the rarest."""
         pairs = self.answerer.gold([concept])
         affirmed = pairs[pairs["quantifier"] >= least]
-        commonness = affirmed["feature"].map(self._commonness).fillna(0) + 0.02
+        commonness = self._commonness.reindex(affirmed["feature"]).fillna(0).to_numpy() + 0.02
         return list(
-            affirmed["feature"].iloc[np.argsort(commonness / affirmed["share"], kind="stable")]
+            affirmed["feature"].iloc[np.argsort(commonness / affirmed["share"].to_numpy(), kind="stable")]
         )
 
     @cached_property

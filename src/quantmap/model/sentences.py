@@ -193,9 +193,10 @@ def _take_on_trust(answerer: Answerer, table: pd.DataFrame, asked: pd.DataFrame)
         rows &= ~is_doubted & ~table["feature"].isin(answerer.predictor.features)
     if rows.any():
         found = answerer.pairs(table["concept"][rows], table["feature"][rows], True, gold=True)
+        was_known = table["known"] | (not answerer.predictor.norms.is_dense)
         columns = ["share", "quantifier", "known", *PROBABILITIES]
         table.loc[rows, columns] = found[columns].set_axis(table.index[rows])
-        table["known"] &= ~asked["is_partial"]
+        table["known"] &= was_known & ~asked["is_partial"]
         table.loc[rows & is_doubted, "note"] += f"; {ON_TRUST}"
 
 

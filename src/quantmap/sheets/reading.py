@@ -78,7 +78,7 @@ def _tidy(
         codes = np.where((starts == "")[codes], 0, codes)
     sheet = Sheet(name, texts, codes, np.arange(len(codes)) + 1 if lines is None else lines)
     kept, is_marked = sheet.widths > 0, (starts == "#")[codes[:, 0]]
-    top = np.argmax(kept & ~is_marked)
+    top = np.argmax(np.append(kept & ~is_marked, True))
     for number in np.flatnonzero(is_marked).tolist():
         kept[number] = not _is_comment(sheet.row(number).cells, is_on_top=bool(number < top))
     if not kept.any():
