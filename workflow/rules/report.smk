@@ -1,5 +1,7 @@
 """Needs every result. Makes the metrics, tables, figures and page."""
 
+from quantmap.study.comparisons import curve_splits
+
 
 rule report:
     """Score the held-out predictions, and write the tables, figures and page."""
@@ -16,7 +18,7 @@ rule report:
         simulations=lambda wildcards: [
             output_of("active", experiment=experiment, split=split)
             for experiment in EXHAUSTIVE[:1]
-            for split in range(STUDY.ablation_splits)
+            for split in range(curve_splits(STUDY))
         ],
     output:
         report=keyed("report"),

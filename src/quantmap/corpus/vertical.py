@@ -75,10 +75,12 @@ def _decode(words: pa.DictionaryArray, block: Block) -> pa.DictionaryArray:
     if not raw:
         return words
     # Real Latin-1 corpora hold stray UTF-8, but never nothing else.
-    is_telling = block.file.is_assumed and (block.line == 1 or len(raw) >= 20)
-    if is_telling and block.file.encoding != "utf-8" and all(map(_is_utf8, [*raw, block.data])):
+    # A replacement character has lost its letter, and reads no better in either encoding.
+    lettered = [word for word in raw if not word.replace("\ufffd".encode(), b"").isascii()]
+    is_telling = block.file.is_assumed and len(lettered) >= (1 if block.line == 1 else 20)
+    if is_telling and block.file.encoding != "utf-8" and all(map(_is_utf8, raw)):
         raise QuantmapError(
-            f"{block.file.path} looks like UTF-8 ({raw[0].decode()[:-2]}), but {block.file.format} "
+            f"{block.file.path} looks like UTF-8 ({lettered[0].decode()[:-2]}), but {block.file.format} "
             "is Latin-1 by default. Set the encoding, as in --encoding utf-8"
         )
     decoded = pa.array([block.decode(word) for word in raw], pa.string())

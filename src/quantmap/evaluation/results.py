@@ -44,7 +44,13 @@ class Results:
         return cls(experiments, animals, *map(table, ("pairs", "concepts", "fits", "external")))
 
     def of(self, table: pd.DataFrame, run: Run, kind: str = "split") -> pd.DataFrame:
-        return table[(table[RUN] == list(run)).all(axis=1) & (table["kind"] == kind)]
+        """The rows of one of this object's tables that belong to a run."""
+        return table.iloc[self._rows[id(table)].get((*run, kind), [])]
+
+    @cached_property
+    def _rows(self) -> dict[int, dict[tuple[str, ...], np.ndarray]]:
+        tables = self.pairs, self.concepts, self.fits, self.external
+        return {id(table): table.groupby([*RUN, "kind"]).indices for table in tables}
 
     def values(
         self, run: Run, measure: str, kind: str = "split", fraction: float = 1.0

@@ -31,8 +31,11 @@ class PLS:
         return np.asarray(self.scores(x) @ self.loadings + self.y_mean)
 
 
-def fit_pls(x: np.ndarray, y: np.ndarray, components: int) -> PLS:
-    """Fit x (n, p) to y (n, q). Stops early at the rank of x, or once y is explained."""
+def fit_pls(x: np.ndarray, y: np.ndarray, components: int, tolerance: float = 1e-13) -> PLS:
+    """Fit x (n, p) to y (n, q). Stops early at the rank of x, or once y is explained.
+
+    `tolerance` is that of each component's eigenvalue problem.
+    """
     x, y = np.asarray(x, np.float64), np.asarray(y, np.float64)
     x_mean, y_mean = x.mean(axis=0), y.mean(axis=0)
     x, y = x - x_mean, y - y_mean
@@ -48,7 +51,7 @@ def fit_pls(x: np.ndarray, y: np.ndarray, components: int) -> PLS:
     variances = np.zeros(limit)
     found = 0
     while found < limit and np.trace(cross) > floor:
-        weight = _top_eigenvector(cross)
+        weight = _top_eigenvector(cross, tolerance)
         rotation = weight - (x_loadings[:found] @ weight) @ rotations[:found]
         image = xx @ rotation
         variance = rotation @ image
@@ -63,11 +66,11 @@ def fit_pls(x: np.ndarray, y: np.ndarray, components: int) -> PLS:
     return PLS(x_mean, y_mean, rotations if basis is None else rotations @ basis.T, loadings)
 
 
-def _top_eigenvector(matrix: np.ndarray) -> np.ndarray:
+def _top_eigenvector(matrix: np.ndarray, tolerance: float) -> np.ndarray:
     size = len(matrix)
     if size < LANCZOS_FROM:
         return np.asarray(dsyevr(matrix, range="I", il=size, iu=size)[1][:, 0])
     # dsymv reads one triangle, which halves the memory traffic that bounds this step.
     product = LinearOperator(matrix.shape, partial(dsymv, 1.0, matrix), dtype=matrix.dtype)
     start = np.random.default_rng(0).normal(size=size)
-    return np.asarray(eigsh(product, 1, which="LA", v0=start, ncv=16, tol=1e-13)[1][:, 0])
+    return np.asarray(eigsh(product, 1, which="LA", v0=start, ncv=16, tol=tolerance)[1][:, 0])

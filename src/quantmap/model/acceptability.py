@@ -53,7 +53,9 @@ def _spreads(answerer: Answerer, table: pd.DataFrame) -> np.ndarray:
         if (rows := (domains == domain) & (columns < 0) & is_labelled).any():
             # Each concept lists its own features, so that those which do not are taken to lack it.
             features, places = np.unique(table["feature"][rows], return_inverse=True)
-            found[:, rows] = _moments(predictor.norms.matrix(list(concepts), list(features)))[:, places]
+            found[:, rows] = _moments(predictor.norms.matrix(list(concepts), list(features)))[
+                :, places
+            ]
         if (rows := (domains == domain) & (columns < 0) & ~is_labelled).any():
             features, places = np.unique(table["feature"][rows], return_inverse=True)
             sample = list(concepts[np.linspace(0, len(concepts) - 1, SAMPLE).astype(int)])

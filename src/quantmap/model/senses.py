@@ -116,7 +116,9 @@ class Senses:
         affirmed = pairs[pairs["quantifier"] >= least]
         commonness = self._commonness.reindex(affirmed["feature"]).fillna(0).to_numpy() + 0.02
         return list(
-            affirmed["feature"].iloc[np.argsort(commonness / affirmed["share"].to_numpy(), kind="stable")]
+            affirmed["feature"].iloc[
+                np.argsort(commonness / affirmed["share"].to_numpy(), kind="stable")
+            ]
         )
 
     @cached_property

@@ -49,6 +49,12 @@ class Table:
     note: str
     cells: pd.DataFrame
     has_gold_rows: bool = False  # and so must not be committed
+    is_sortable: bool = False  # on the page, where it can also be filtered
+
+    @property
+    def path(self) -> str:
+        """Within the report's folder. Git ignores details/."""
+        return f"{'details' if self.has_gold_rows else 'tables'}/{self.name}.tsv"
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,10 @@ class Report:
     def word_spaces(self) -> list[str]:
         """Those in which the paper's method and every baseline were run."""
         return list(self.matches) or self.about.spaces
+
+    @property
+    def splits(self) -> int:
+        return len(self.results.values(self.model(self.experiments.first), "test_pairs"))
 
     def model(self, experiment: str) -> Run:
         """The study's first method, with all the vectors that there are."""
@@ -116,6 +126,16 @@ def mean_and_sd(values: pd.Series, digits: int = 3) -> str:
         return ABSENT
     deviation = f" ± {values.std():.{digits}f}" if len(values) > 1 else ""
     return f"{values.mean():.{digits}f}{deviation}"
+
+
+def over_splits(count: int, of: int) -> str:
+    """What a curve rests on, for its caption."""
+    if count == of > 1:
+        return f"Mean and standard deviation over all {count} splits."
+    basis = (
+        f"Mean and standard deviation over the first {count} splits" if count > 1 else "One split"
+    )
+    return basis + (f" of {of}, so it can differ from the headline." if count < of else " only.")
 
 
 def method_name(method: str) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from quantmap.norms.norms import Norms
+from quantmap.quantifiers.scale import NO, QUANTIFIERS
 from quantmap.report import paper
 from quantmap.report.context import (
     ABSENT,
@@ -25,12 +27,24 @@ def _side_by_side(columns: dict[str, list[str]]) -> pd.DataFrame:
 
 
 def _gold_features(report: Report) -> Table:
-    norms = report.experiments[report.experiments.first]
+    """From the first set of norms that has both concepts, or else from all the sets together."""
     pair = [name for pair in report.about.example_pairs[:1] for name in pair]
-    columns = {name: norms.about([name]).features for name in pair if name in norms.concepts}
-    note = f"As annotated in {report.set_name(report.experiments.first)}."
+    experiments = report.experiments
+    having = (name for name in experiments if set(pair) <= set(experiments[name].concepts))
+    chosen = next(having, experiments.merged_name)
+    columns = {}
+    for concept in pair:
+        labels = _labels(experiments[chosen], concept)
+        true = [f"{f} ({QUANTIFIERS[q]})" for f, q in labels.items() if q != NO]
+        columns[concept] = true or ["has no feature" if labels else "is not in the norms"]
+    note = f"The features that {report.set_name(chosen)} holds true of each: any label but “no”."
     title = "Table 5: the gold features of two similar concepts"
     return Table("table-5-gold-features", title, note, _side_by_side(columns), has_gold_rows=True)
+
+
+def _labels(norms: Norms, concept: str) -> dict[str, int]:
+    own = norms.about([concept])
+    return dict(zip(own.pairs["feature"], own.quantifiers, strict=True))
 
 
 def _gold_cosines(report: Report) -> Table:
@@ -66,11 +80,15 @@ def _top_features(report: Report) -> Table:
     mapped = results.of(results.concepts, run).sort_values("number").drop_duplicates("concept")
     tops = mapped.set_index("concept")["top_features"]
     for concept in report.about.example_concepts or tops.index[:4]:
-        gold = norms.about([concept]).features
-        marked = [feature + "*" * (feature not in gold) for feature in tops.get(concept, [])]
-        columns[concept] = marked or ["in no test set"]
+        gold = _labels(norms, concept)
+        marked = [
+            feature + ("*" if feature not in gold else " (wrong)" * bool(gold[feature] == NO))
+            for feature in tops.get(concept, [])
+        ]
+        columns[concept] = marked or ["is in no test set" if gold else "is not in the norms"]
     note = (
-        f"By {run_name(run)}, from the first split to hold each out. * marks one not in its gold."
+        f"By {run_name(run)}, from the first split to hold each out. “Wrong” marks a feature that the "
+        "gold labels “no”. * marks one with no label for this concept, which may still be true."
     )
     title = "Table 6: the most weighted predicted features"
     return Table("table-6-top-features", title, note, _side_by_side(columns), has_gold_rows=True)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from quantmap.evaluation.measures import reliability
@@ -17,8 +18,13 @@ from quantmap.evaluation.runs import NO_VECTORS, Run
 from quantmap.quantifiers.scale import PROBABILITIES, QUANTIFIERS
 from quantmap.quantifiers.scoring import confusion
 from quantmap.report import paper
-from quantmap.report.context import PAPER_METHOD, Report, run_name
-from quantmap.report.learning_tables import learning_curve, learning_runs
+from quantmap.report.context import PAPER_METHOD, Report, over_splits, run_name
+from quantmap.report.learning_tables import (
+    active_basis,
+    learning_basis,
+    learning_curve,
+    learning_runs,
+)
 from quantmap.report.mapping_tables import BASELINES
 from quantmap.report.quantifier_tables import generated_by_protocol
 from quantmap.report.type_tables import scores_by_type
@@ -43,6 +49,7 @@ class Drawing(NamedTuple):
     caption: str
     svg: bytes
     pdf: bytes
+    words: str  # all that it says, for the glossary
 
 
 def draw_all(report: Report) -> list[Drawing]:
@@ -56,7 +63,8 @@ def _render(name: str, caption: str, axes: Axes) -> Drawing:
     for format, date in (("svg", "Date"), ("pdf", "CreationDate")):
         figure.savefig(buffer := io.BytesIO(), format=format, metadata={date: None})
         files.append(buffer.getvalue())
-    return Drawing(name, caption, *files)
+    words = " ".join([caption, *(text.get_text() for text in figure.findobj(Text))])
+    return Drawing(name, caption, files[0], files[1], words)
 
 
 def _axes(title: str, x: str, y: str = "") -> Axes:
@@ -81,11 +89,11 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
     for name in report.experiments:
         yield (
             f"scores-{name}",
-            f"A dot a split, and a bar at the mean.{star}",
+            f"Each dot is one split, and the bar is their mean.{star}",
             _scores(report, name),
         )
     own = results.of(results.pairs, report.model(dense))
-    caption = f"Each gold quantifier's share, on {report.set_name(dense)}, by "
+    caption = f"What each gold quantifier is predicted as, on {report.set_name(dense)}, by "
     plsr = generated_by_protocol(report)
     yield "confusion-plsr", f"{caption}the paper's protocol.", _confusion(report.plsr(dense), plsr)
     if (own["quantifier"] >= 0).all():
@@ -100,11 +108,11 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
         _calibration(report),
     )
     if any(scores.size for scores in scores_by_type(report).values()):
-        yield "feature-types", "Mean and standard deviation over splits.", _types(report)
-    if learning_curve(report, report.model(report.experiments.first)):
-        yield "learning-curve", "Mean and standard deviation over splits.", _learning(report)
+        yield "feature-types", over_splits(report.splits, report.splits), _types(report)
+    if learning_basis(report):
+        yield "learning-curve", learning_basis(report), _learning(report)
     if report.curves is not None:
-        yield "active-learning", "Mean and standard deviation over splits.", _active(report)
+        yield "active-learning", active_basis(report, report.curves), _active(report)
 
 
 def _scores(report: Report, name: str) -> Axes:

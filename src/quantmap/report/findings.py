@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 
 from quantmap.evaluation.runs import Run
-from quantmap.report.context import ABSENT, PAPER_METHOD, Report, method_name
+from quantmap.report.context import ABSENT, PAPER_METHOD, Report, method_name, run_name
+from quantmap.report.gains import best_baseline, gain
 from quantmap.report.mapping_tables import REPRODUCED, SEEN_ONLY, correlations
 
 
@@ -36,14 +37,20 @@ def findings(report: Report) -> list[str]:
 
     said = []
     for name in report.experiments.sets:
-        ours = f"{method} ({report.model(name).space}) reaches {score(report.model(name))}, and "
-        rival = report.strongest_baseline(name)
-        ours *= report.about.methods[0] != PAPER_METHOD
-        said.append(
-            f"On unseen concepts of {report.set_name(name)}, {ours}"
-            f"the paper's PLSR ({report.plsr(name).space}) reaches {score(report.plsr(name))} in Spearman. "
-            f"With no vectors, the best ({method_name(rival.method)}) reaches {score(rival)}."
-        )
+        model, rival = report.model(name), best_baseline(report, name)
+        text = f"On unseen concepts of {report.set_name(name)}, "
+        if found := gain(report, model, rival):
+            text += (
+                f"{method} {'gains' if found.value >= 0 else 'loses'} {abs(found.value):.3f} in "
+                f"Spearman against the best baseline (95% interval {found.low:+.3f} to "
+                f"{found.high:+.3f}). {found.verdict()} "
+            )
+        text += f"The score is {score(model)} ({run_name(model)}) against {score(rival)} ({run_name(rival)})."
+        if report.plsr(name) not in (model, rival):
+            text += f" The paper's method scores {score(report.plsr(name))} ({run_name(report.plsr(name))})."
+        if rival != (plain := report.strongest_baseline(name)):
+            text += f" With no vectors, the best is {score(plain)} ({method_name(plain.method)})."
+        said.append(text)
     first = report.model(report.experiments.first)
     if len(results.values(first, "other_annotators")):
         said.append(

@@ -3,8 +3,16 @@
 import pandas as pd
 
 from quantmap.evaluation.runs import Run
-from quantmap.evaluation.simulation import RANDOM, SUGGESTED, labels_saved
-from quantmap.report.context import ABSENT, PAPER_METHOD, Report, Table, mean_and_sd, run_name
+from quantmap.evaluation.simulation import LAST_SHARE, RANDOM, SUGGESTED, labels_saved
+from quantmap.report.context import (
+    ABSENT,
+    PAPER_METHOD,
+    Report,
+    Table,
+    mean_and_sd,
+    over_splits,
+    run_name,
+)
 
 
 def learning_runs(report: Report) -> list[Run]:
@@ -25,6 +33,19 @@ def learning_curve(report: Report, run: Run) -> dict[int, pd.Series]:
     return curve
 
 
+def learning_basis(report: Report) -> str:
+    """Which splits the learning curve rests on. Empty if there is no curve."""
+    curve = learning_curve(report, report.model(report.experiments.first))
+    return over_splits(len(curve[max(curve)]), report.splits) if curve else ""
+
+
+def active_basis(report: Report, curves: pd.DataFrame) -> str:
+    return (
+        f"{over_splits(curves['number'].nunique(), report.splits)} It ends with {LAST_SHARE:.0%} of the "
+        "training labels, where the headline has them all."
+    )
+
+
 def generalisation(report: Report) -> Table:
     columns = {}
     for run in learning_runs(report):
@@ -37,7 +58,9 @@ def generalisation(report: Report) -> Table:
         columns[run_name(run)] = cells
     table = pd.DataFrame(columns).rename_axis("setting")
     table = table[(table != ABSENT).any(axis=1)].reset_index()
-    note = f"Spearman on {report.set_name(report.experiments.first)}."
+    note = (
+        f"Spearman on {report.set_name(report.experiments.first)}. {learning_basis(report)}".strip()
+    )
     return Table("generalisation", "Fewer concepts, and a whole category held out", note, table)
 
 
@@ -60,7 +83,7 @@ def active_learning(report: Report, curves: pd.DataFrame) -> Table:
         rows.append(row)
     note = (
         f"Labels of {report.set_name(curves['experiment'].iloc[0])}'s training concepts are hidden, then "
-        f"revealed as asked for; scores are on the test concepts of {curves['number'].nunique()} split(s). "
+        f"revealed as asked for. Scores are on the test concepts. {active_basis(report, curves)} "
         f"Suggestion reaches random choice's last Spearman {_saving_in_words(curves, 'spearman')}, "
         f"and its last P {_saving_in_words(curves, 'p')}."
     )

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from quantmap.evaluation.intervals import interval, resampled_spearman
 from quantmap.evaluation.measures import ACCEPTED_FROM, reliability
 from quantmap.evaluation.runs import WITH_ENGLISH, WORDING, Run, without
 from quantmap.quantifiers.scale import PROBABILITIES, SOME
 from quantmap.report.context import PAPER_METHOD, Report, Table, mean_and_sd, method_name
+from quantmap.report.gains import gain
 from quantmap.report.learning_tables import active_learning, generalisation
 from quantmap.report.saved_model_table import saved_model
-from quantmap.report.type_tables import feature_types
 
 
 def model_tables(report: Report) -> Iterator[Table]:
@@ -21,7 +20,6 @@ def model_tables(report: Report) -> Iterator[Table]:
         _ablations(report),
         generalisation(report),
         saved_model(report),
-        feature_types(report),
     )
     if len(report.results.external):
         yield _applicability(report)
@@ -96,11 +94,13 @@ def _measures(report: Report) -> Table:
                 rows[-1] | own | {"measure": f"{label}, with english's answers as an input"}
             )
     note = (
-        f"With the {report.about.best_space} space. Each pair is asked its annotators' question: given "
-        "relevance for listed features, and outright for exhaustive norms. The sealed fifth is one "
-        "fixed split, whose concepts in QMR, AD and Leuven played no part in gp's design. “No vectors” is "
-        f"the strongest, on these test concepts, of four simple baselines and {method} itself given "
-        "everything but vectors."
+        f"With the {report.about.best_space} space. Each pair is asked the question that its labels "
+        "answer: given relevance where the norms list only features that apply, and the open question "
+        "where they judge every pair. “No vectors” is the strongest, on these test concepts, of four "
+        f"simple baselines and {method} itself given everything but vectors. The sealed fifth is one "
+        "more split, fixed by the concepts' names."
+        + " Its concepts played no part in the design of gp."
+        * report.about.compare_with_paper
     )
     if len(report.experiments) > 1:
         note += (
@@ -134,17 +134,9 @@ def _measures(report: Report) -> Table:
 
 def _compare(report: Report, ours: Run, theirs: Run) -> tuple[str, str, str, int] | None:
     """Both scores and their difference with its interval, on the splits that both were run on."""
-    results = report.results
-    scores = [results.values(run, "spearman") for run in (ours, theirs)]
-    shared = scores[0].index.intersection(scores[1].index)
-    if shared.empty or ours == theirs:
+    if not (found := gain(report, ours, theirs)):
         return None
-    concepts = report.experiments[ours.experiment].about(report.covered).concepts
-    tables = (results.of(results.pairs, run) for run in (ours, theirs))
-    first, second = (resampled_spearman(t[t["number"].isin(shared)], concepts) for t in tables)
-    low, high = interval(first - second)
-    gain = f"{(scores[0] - scores[1]).mean():+.3f} [{low:+.3f}, {high:+.3f}]"
-    return mean_and_sd(scores[0][shared]), mean_and_sd(scores[1][shared]), gain, len(shared)
+    return mean_and_sd(found.ours), mean_and_sd(found.theirs), found.cell(), len(found.ours)
 
 
 def _against_plsr(report: Report) -> Table:
@@ -220,7 +212,7 @@ def _applicability(report: Report) -> Table:
     note = (
         f"On the external norms' {pairs['concept'].nunique()} held-out concepts and "
         f"{pairs['feature'].nunique()} features that are named exactly as in the training norms; their "
-        "other pairs are not scored. HurdleModel features give no false pairs to calibrate on, so read "
-        "the model's confidence in an open question against this table."
+        "other pairs are not scored. Norms that list only what applies give no false pairs to "
+        "calibrate on, so read the model's confidence in an open question against this table."
     )
     return Table("applicability", "How far to trust that a feature applies", note, table)

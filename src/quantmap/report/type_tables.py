@@ -29,4 +29,6 @@ def feature_types(report: Report) -> Table:
         f"Spearman over the held-out pairs of each type in {report.set_name(report.experiments.first)}. "
         f"What a space holds is its gain over no vectors. {len(norms) - sizes.sum():,} pairs have no type."
     )
-    return Table("feature-types", "Which kinds of property each space holds", note, table)
+    return Table(
+        "feature-types", "Which kinds of property each space holds", note, table, is_sortable=True
+    )

@@ -10,9 +10,11 @@ from quantmap.files import storage
 from quantmap.quantifiers.scale import with_quantifier_names
 from quantmap.report.context import Report, Table
 from quantmap.report.data_tables import data_tables
+from quantmap.report.error_tables import error_tables
 from quantmap.report.example_tables import example_tables
 from quantmap.report.figures import draw_all
 from quantmap.report.findings import all_scores, by_split, caveats, findings, metrics
+from quantmap.report.glossary import Glossary
 from quantmap.report.mapping_tables import mapping_tables
 from quantmap.report.model_tables import model_tables
 from quantmap.report.page import render_page
@@ -28,15 +30,16 @@ _LATEX |= {"–": "--", "“": "``", "”": "''"}
 def write_report(report: Report, out: Path) -> None:
     """Tables with gold rows go to details/, which git ignores, and aggregates to tables/."""
     parts = {
+        "The model": model_tables(report),
+        "Where it fails": error_tables(report),
         "The paper's tables": chain(
             mapping_tables(report), example_tables(report), quantifier_tables(report)
         ),
-        "Beyond the paper": model_tables(report),
         "The data": data_tables(report),
     }
     sections = {title: [t for t in tables if not t.cells.empty] for title, tables in parts.items()}
     for table in (table for tables in sections.values() for table in tables):
-        path = out / ("details" if table.has_gold_rows else "tables") / f"{table.name}.tsv"
+        path = out / table.path
         write_table(table.cells, path)
         path.with_suffix(".tex").write_text(_latex(table), encoding="utf-8")
     write_table(all_scores(report), out / "tables" / "scores.tsv")
@@ -49,8 +52,9 @@ def write_report(report: Report, out: Path) -> None:
     for drawing in drawings:
         (out / "figures" / f"{drawing.name}.svg").write_bytes(drawing.svg)
         (out / "figures" / f"{drawing.name}.pdf").write_bytes(drawing.pdf)
-    (out / "index.html").write_text(render_page(report, sections, drawings), encoding="utf-8")
-    (out / "README.md").write_text(_markdown(report, sections), encoding="utf-8")
+    said = findings(report)
+    (out / "index.html").write_text(render_page(report, said, sections, drawings), encoding="utf-8")
+    (out / "README.md").write_text(_markdown(report, said, sections), encoding="utf-8")
     storage.write_json(out / "settings.json", report.provenance)
     storage.write_json(out / "metrics.json", metrics(report))
 
@@ -69,22 +73,31 @@ def _latex(table: Table) -> str:
     return "\n".join([*opening, header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""])
 
 
-def _markdown(report: Report, sections: dict[str, list[Table]]) -> str:
+def _markdown(report: Report, said: list[str], sections: dict[str, list[Table]]) -> str:
     """The findings and aggregate tables, for reading in a repository."""
 
     def plain(text: object) -> str:
         return re.sub(r"([\\<|*`]|\](?=\())", r"\\\1", str(text))
 
+    def define(*parts: str | Table) -> str:
+        return "\n".join(
+            f"- *{term}*: {plain(text)}" for term, text in glossary.new_in(*parts).items()
+        )
+
+    glossary = Glossary()
     blocks = [f"# The {report.about.study} study", *(f"> {plain(c)}" for c in caveats(report))]
-    blocks.append("\n".join(f"- {plain(finding)}" for finding in findings(report)))
+    blocks.append("\n".join(f"- {plain(finding)}" for finding in said))
+    blocks += ["## Terms", define("the paper", *said, *caveats(report))]
     for title, tables in sections.items():
-        blocks.append(f"## {title}")
-        for table in (table for table in tables if not table.has_gold_rows):
+        shown = [table for table in tables if not table.has_gold_rows]
+        blocks += [f"## {title}"] * bool(shown)
+        for table in shown:
             rows = [[plain(cell) for cell in row] for row in table.cells.to_numpy()]
             grid = tabulate(rows, list(map(plain, table.cells)), "github", disable_numparse=True)
             blocks += [
                 f"### {table.title}",
                 plain(table.note),
+                define(table),
                 re.sub(r"([ -])\1{3,}", r"\1", grid),
             ]
     blocks.append("\n".join(f"- {plain(note)}" for note in report.notes))

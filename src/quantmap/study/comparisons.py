@@ -14,10 +14,11 @@ from quantmap.evaluation.runs import (
 )
 from quantmap.mapping.method import find_method, method_label
 from quantmap.study.inputs import Inputs
-from quantmap.study.params import Params
+from quantmap.study.params import Params, Study
 
 BASELINES = ("feature_mode", "feature_mean", "feature_best", "feature_mean_by_set")
 BASELINES_WITH_VECTORS = ("nearest", "plsr_shuffled", "plsr_imputed")
+FEWEST_CURVE_SPLITS = 5  # a curve on fewer can contradict the headline by chance
 
 
 class Evaluation(NamedTuple):
@@ -40,15 +41,23 @@ def spaces_of(space: str, available: list[str]) -> tuple[list[str], list[str]]:
     return ([], available) if space == WORDING else (groups[space], groups[space])
 
 
+def curve_splits(study: Study) -> int:
+    """How many splits the learning and active-learning curves rest on."""
+    return (
+        min(max(study.ablation_splits, FEWEST_CURVE_SPLITS), study.splits)
+        if study.ablation_splits
+        else 0
+    )
+
+
 def evaluations(params: Params, inputs: Inputs) -> Iterator[Evaluation]:
     study, experiments, spaces = params.chosen, inputs.experiments, list(inputs.spaces)
     methods, ablations = (
         [*params.mapping.methods, PAPER_METHOD],
         min(study.ablation_splits, study.splits),
     )
-    extras = ["category"] * bool(study.animal_features) + [f"curve0-{ablations - 1}"] * bool(
-        ablations
-    )
+    extras = ["category"] * bool(study.animal_features)
+    extras += [f"curve0-{curve_splits(study) - 1}"] * bool(ablations)
 
     def jobs(space: str, method: str, in_full: bool, is_main: bool) -> Iterator[Evaluation]:
         count = study.splits if in_full else ablations

@@ -12,6 +12,7 @@ from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
 
 MOST_COMPONENTS = 100
+FOLD_TOLERANCE = 1e-6  # folds only choose the number of components
 log = logging.getLogger(__name__)
 
 
@@ -63,7 +64,10 @@ def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> int:
     rows, columns = norms.cells(norms.concepts, norms.features)
     scores = np.zeros(MOST_COMPONENTS)
     for held_out in training.folds():
-        pls, pairs = fit_pls(x[~held_out], y[~held_out], MOST_COMPONENTS), held_out[rows]
+        pls, pairs = (
+            fit_pls(x[~held_out], y[~held_out], MOST_COMPONENTS, FOLD_TOLERANCE),
+            held_out[rows],
+        )
         if not len(pls.rotations):
             continue
         # Components add up, so one fit gives the predictions of every smaller model.
