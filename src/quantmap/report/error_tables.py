@@ -66,4 +66,4 @@ def _grouped(pairs: pd.DataFrame, column: str, note: str) -> Table:
 
 
 def _cell(value: float) -> str:
-    return ABSENT if np.isnan(value) else f"{value:.2f}"
+    return ABSENT if np.isnan(value) else f"{value:z.2f}"

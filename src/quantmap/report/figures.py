@@ -33,7 +33,6 @@ OURS, THEIRS, GREY, HUMAN = "#0072b2", "#d55e00", "#777777", "#009e73"  # safe f
 SIZE = (4.4, 3.5)
 STYLE = {
     "font.size": 9,
-    "axes.titlesize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
@@ -68,7 +67,11 @@ def _render(name: str, caption: str, axes: Axes) -> Drawing:
 
 
 def _axes(title: str, x: str, y: str = "") -> Axes:
-    return Figure(SIZE, layout="constrained").add_subplot(title=title, xlabel=x, ylabel=y)
+    figure = Figure(SIZE, layout="constrained")
+    figure.suptitle(
+        title, fontsize=9
+    )  # over the whole width, which long labels leave the axes little of
+    return figure.add_subplot(xlabel=x, ylabel=y)
 
 
 def _colour(report: Report, run: Run) -> str:

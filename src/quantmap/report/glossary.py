@@ -18,12 +18,12 @@ _TERMS = (
     ("AD", "AD", "The animal dataset: 72 animals, each judged on the same 54 features."),
     ("Leuven", "[Ll]euven", "Norms in which four people said yes or no to every pair."),
     ("model-labelled", "model-labelled", "Labelled by a language model, not by people."),
-    ("split", "splits?|unseen concepts", "One division of the concepts into those trained on and "
+    ("split", "splits?|unseen concepts", "A division of the concepts into those trained on and "
      "those held out, unseen, for testing. A figure after ± is the standard deviation over splits."),
     ("Spearman", "Spearman", "The rank correlation of predictions with the gold: 1 is the same order, "
      "and 0 is no relation."),
     ("95% interval", "95% interval", "The range of a score when the test concepts are drawn again at random."),
-    ("gp", "gp", "quantmap's default method, a Gaussian process. It predicts a pair from the labels "
+    ("gp", "gp", "quantmap's default method, a Gaussian process. It predicts a pair from labels "
      "of similar concepts on similar features."),
     ("PLSR", "PLSR", "Partial least squares regression, the paper's method: a linear map from word vectors "
      "to features."),

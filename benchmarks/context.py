@@ -1,0 +1,174 @@
+"""How well `english` reads words in context, on the half of each set kept for testing or the other.
+
+    python benchmarks/context.py develop|test CONGEN_CSV [PART...]
+
+The parts are modifiers, senses, acceptable, congen and narrative. Each figure has a 95% interval
+from resampling its nouns, sentences or documents. `subjects` lists a sample of readings to judge.
+"""
+
+import hashlib
+import sys
+import tempfile
+import time
+import zlib
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
+
+import quantmap
+from quantmap.context import examples
+from quantmap.language.names import split_sense
+from quantmap.mapping.gp.classifier import expected_rank
+from quantmap.model import sentences
+from quantmap.model.answers import Generic
+from quantmap.quantifiers.scale import MOST, Weights
+
+LABELLED = Path(__file__).parents[1] / "labelling"
+MODEL = quantmap.load("english")
+
+
+def show(name: str, table: pd.DataFrame, by: str, measure: Callable[[pd.DataFrame], float]) -> None:
+    groups, random = list(table.groupby(by).indices.values()), np.random.default_rng(0)
+    draws = (random.integers(len(groups), size=len(groups)) for _ in range(200))
+    scores = [measure(table.iloc[np.concatenate([groups[i] for i in draw])]) for draw in draws]
+    low, high = np.quantile(scores, [0.025, 0.975])
+    print(f"{name}: {measure(table):.3f} [{low:.3f}, {high:.3f}], n = {len(table):,}", flush=True)
+
+
+def right(table: pd.DataFrame) -> float:
+    return table["right"].mean()
+
+
+def modifiers(half: str) -> None:
+    """A tenth of the nouns and a fifth or a tenth of the modifiers, by a hash of their names."""
+    labelled, roles = examples.read_examples(), []
+    for example in labelled:
+        modifier, noun = (zlib.crc32(name.encode()) % 10 for name in example[:2])
+        if modifier < 2 or noun == 0:
+            roles.append(("test", "modifiers" if modifier < 2 else "nouns"))
+        elif modifier == 2 or noun == 1:
+            roles.append(("develop", "modifiers" if modifier == 2 else "nouns"))
+        else:
+            roles.append(("train", ""))
+    hidden = {"test", half}
+    train = [each for each, role in zip(labelled, roles, strict=True) if role[0] not in hidden]
+    fitted = examples.untrained(train).fit()
+    for held in ("modifiers", "nouns"):
+        chosen = [each for each, role in zip(labelled, roles, strict=True) if role == (half, held)]
+        gold = examples.untrained(chosen)
+        ranks = [expected_rank(found).ravel() for found in fitted.predict(gold.kinds, gold.further)]
+        rows = np.r_[np.repeat(range(len(chosen)), gold.after.shape[1]), gold.further.rows]
+        table = pd.DataFrame(
+            {
+                "group": np.array([each[held == "nouns"] for each in chosen])[rows],
+                "before": np.r_[gold.kinds.before.ravel(), gold.further.before] >= MOST,
+                "after": np.r_[gold.after.ravel(), gold.further_after] >= MOST,
+            }
+        )
+        table["right"] = (
+            np.interp(np.concatenate(ranks), range(5), Weights().array()) > 0.5
+        ) == table["after"]
+        show(f"held-out {held}, flipped", table.query("before != after"), "group", right)
+        show(f"held-out {held}, left alone", table.query("before == after"), "group", right)
+        show(f"held-out {held}, left true", table.query("before and after"), "group", right)
+
+
+def senses(half: str) -> None:
+    table = pd.read_csv(LABELLED / f"senses/{half}.tsv", sep="\t", skiprows=1, quoting=3)
+    table["word"] = [split_sense(concept)[0] for concept in table["concept"]]
+    for kind, part in table.groupby("kind"):
+        if kind == "context":
+            asked = part.assign(concept=part["word"], feature="is_small", context=part["sentence"])
+            chosen = MODEL.predict(asked[["concept", "feature", "context"]])["concept"].to_numpy()
+        else:
+            found = sentences.quantify(MODEL._senses, list(part["sentence"]))
+            chosen = np.array([getattr(each, "concept", "") for each in found])
+        show(f"senses, {kind}", part.assign(right=chosen == part["concept"]), "word", right)
+        show("  first sense", part.assign(right=part["word"] == part["concept"]), "word", right)
+
+
+def acceptable(half: str) -> None:
+    table = pd.read_csv(LABELLED / f"acceptable/{half}.tsv", sep="\t", skiprows=1)
+    found = sentences.quantify(MODEL._senses, list(table["sentence"]))
+    table["said"] = table["kind"].isin(["majority", "minority"])
+    for name in ("acceptable", "share"):
+        table[name] = pd.Series([getattr(each, name, None) for each in found], dtype=float)
+        print(f"{table[name].isna().sum()} have no {name}, and count as rejected")
+        scored = table.fillna({name: 0}).assign(right=(table[name] > 0.5) == table["said"])
+        show(f"{name} > 0.5", scored, "sentence", right)
+        print(" ", scored.groupby("kind")["right"].mean().round(2).to_dict())
+        show("  AUC", scored, "sentence", lambda t, n=name: roc_auc_score(t["said"], t[n]))
+
+
+def _congen(half: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """This half of the documents, and the other."""
+    table = pd.read_csv(sys.argv[2]).rename(columns={"original_quantifier": "gold"})
+    rest = table["text"].str.replace(r"(?i)^\W*(all|most|some) ", "", regex=True)
+    table["bare"] = rest.str[0].str.upper() + rest.str[1:]
+    is_test = table["doc_id"].map(
+        lambda name: int(hashlib.sha256(name.encode()).hexdigest(), 16) % 2 == 1
+    )
+    is_ours = is_test == (half == "test")
+    return table[is_ours].reset_index(drop=True), table[~is_ours]
+
+
+def _generics(texts: pd.Series) -> list[Generic | None]:
+    """As `quantmap generics` reads a file with each as a paragraph."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "texts.txt")).write_text(
+            "\n\n".join(texts.str.replace(r"\s+", " ", regex=True)), "utf-8"
+        )
+        found = {each.line // 2: each.answer for each in reversed(list(MODEL.generics(path)))}
+    return [found.get(row) for row in range(len(texts))]
+
+
+def congen(half: str) -> None:
+    table, other = _congen(half)
+    read = [each is not None for each in _generics(table["text"])]
+    show("ConGen, read and answered", table.assign(right=read), "doc_id", right)
+    start, found = time.process_time(), _generics(table["bare"])
+    print(f"{len(table) / (time.process_time() - start):.0f} sentences a second of processor time")
+    table["model"] = [
+        each and each.probabilities["most"] + each.probabilities["all"] for each in found
+    ]
+    table, other = (t[t["gold"] != "gen"].copy() for t in (table, other))
+    print(
+        f"{table['model'].isna().sum()} have no answer without their quantifier, and get the median"
+    )
+    table["model"] = table["model"].astype(float).fillna(table["model"].median())
+    words = make_pipeline(CountVectorizer(), LogisticRegression(max_iter=1000))
+    words.fit(other["bare"], other["gold"] != "some")
+    table["bag of words"] = words.predict_proba(table["bare"])[:, 1]
+    for name in ("model", "bag of words"):
+        show(
+            f"  AUC, {name}",
+            table,
+            "doc_id",
+            lambda t, n=name: roc_auc_score(t["gold"] != "some", t[n]),
+        )
+
+
+def subjects(half: str) -> None:
+    table = _congen(half)[0]
+    found = pd.Series(_generics(table["text"])).dropna().sample(100, random_state=0)
+    print("\n".join(f"{each.concept}\t{each.sentence}" for each in found))
+
+
+def narrative(_: str) -> None:
+    tally = Counter[str]()
+    found = list(MODEL.generics(LABELLED / "narrative.txt", tally=tally))
+    print(f"narrative: {len(found)} of {tally.total()} sentences taken for generics")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        for part in sys.argv[3:] or ["modifiers", "senses", "acceptable", "congen", "narrative"]:
+            globals()[part](sys.argv[1])
