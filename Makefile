@@ -2,10 +2,15 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3.12 || command -v python3.13 || command -v python3)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test test-quick lint test-slurm test-install
+.PHONY: run parser test test-quick lint test-slurm test-install
 
 run: .venv/installed
 	.venv/bin/snakemake
+
+# For `quantmap generics` and long sentences: spaCy and its English model.
+parser: .venv/installed
+	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[parser]'
+	.venv/bin/python -c 'import en_core_web_sm' 2>/dev/null || .venv/bin/python -m spacy download en_core_web_sm
 
 test: .venv/installed
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal

@@ -86,8 +86,7 @@ def senses(half: str) -> None:
     table["word"] = [split_sense(concept)[0] for concept in table["concept"]]
     for kind, part in table.groupby("kind"):
         if kind == "context":
-            asked = part.assign(concept=part["word"], feature="is_small", context=part["sentence"])
-            chosen = MODEL.predict(asked[["concept", "feature", "context"]])["concept"].to_numpy()
+            chosen = np.array(MODEL._senses.by_context(list(part["word"]), list(part["sentence"])))
         else:
             found = sentences.quantify(MODEL._senses, list(part["sentence"]))
             chosen = np.array([getattr(each, "concept", "") for each in found])

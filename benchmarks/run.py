@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -59,9 +60,9 @@ def prepare(wikipedia: Path, scratch: Path) -> None:
     (scratch / "ready").touch()
 
 
-def process(command: list[object], cores: int = 1) -> tuple[float, float]:
+def process(command: list[object], cores: int = 1, first: int = 0) -> tuple[float, float]:
     """The whole process's seconds, and its peak memory in GB."""
-    pinned = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+    pinned = ",".join(map(str, sorted(os.sched_getaffinity(0))[first : first + cores]))
     timer = ["/usr/bin/time", "--format", "%e %M", "taskset", "--cpu-list", pinned]
     done = subprocess.run([*timer, *map(str, command)], capture_output=True, text=True, check=True)
     seconds, kilobytes = done.stderr.split()[-2:]
@@ -93,7 +94,18 @@ def counting(scratch: Path) -> None:
         options = ["--format", format, "--out", scratch / "counts", "--cores", cores]
         return process([*COUNT, scratch / name, *options], cores)
 
-    tenth, one, two, peer = in_turn(
+    def count_twice() -> tuple[float, float]:
+        """Two separate one-core counts at once, which shows what a second core can give here."""
+
+        def on(core: int) -> tuple[float, float]:
+            options = ["--format", "ukwac", "--out", scratch / f"counts-{core}"]
+            return process([*COUNT, scratch / "100M.vert", *options], 1, core)
+
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(on, range(2)))
+
+    twice, tenth, one, two, peer = in_turn(
+        count_twice,
         partial(count, "10M.vert", "ukwac"),
         partial(count, "100M.vert", "ukwac"),
         partial(count, "100M.vert", "ukwac", 2),
@@ -103,10 +115,11 @@ def counting(scratch: Path) -> None:
         "count, 100M tokens; scikit-learn",
         one[0],
         peer[0],
-        "4×, under 2.5 GB",
+        "6×, under 2.5 GB",
         f", {one[1]:.2f} GB",
     )
-    show("the same on two cores; on one", two[0], one[0], "1.6×")
+    show("the same on two cores; on one", two[0], one[0], "")
+    show("the same on two cores; half of two separate counts", two[0], twice[0] / 2, "0.9×")
     (scratch / "400M").mkdir(exist_ok=True)
     for copy in (scratch / "400M" / str(number) for number in range(4)):
         copy.unlink(missing_ok=True)

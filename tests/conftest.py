@@ -70,3 +70,13 @@ def model_folder(files, norms):
 @pytest.fixture(scope="session")
 def model(model_folder):
     return quantmap.load(model_folder)
+
+
+@pytest.fixture(scope="session")
+def english(mirror):
+    model = quantmap.load("english")
+    try:
+        assert model._predictor.fitted
+    except quantmap.QuantmapError as error:
+        pytest.skip(f"needs WordNet and the encoder: {error}")
+    return model

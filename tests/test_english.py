@@ -33,16 +33,6 @@ def labels_only():
     return model
 
 
-@pytest.fixture(scope="module")
-def english(mirror):
-    model = quantmap.load("english")
-    try:
-        assert model._predictor.fitted
-    except QuantmapError as error:
-        pytest.skip(f"needs WordNet and the encoder: {error}")
-    return model
-
-
 def test_the_norms_are_large_graded_and_marked():
     norms = english_norms()
     assert len(norms.shared_concepts) == len(norms.concepts) >= 2500 and norms.is_dense

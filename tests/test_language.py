@@ -1,5 +1,7 @@
 """Features to English, and back."""
 
+from dataclasses import replace
+
 import pytest
 
 from quantmap import QuantmapError
@@ -62,12 +64,27 @@ def test_statements(concept, feature, sentence):
     ],
 )
 def test_reading(sentence, reading):
-    assert READER.read(sentence) == reading
+    assert replace(READER.read(sentence), stated=None, notes=()) == reading
+
+
+@pytest.mark.parametrize(
+    ("sentence", "stated", "negated"),
+    [
+        ("Cats usually fly", "most", False),
+        ("Cats rarely fly", "few", False),
+        ("Cats never fly", "no", True),
+        ("Cats sometimes do not fly", "some", True),
+        ("Cats always fly", "all", False),
+    ],
+)
+def test_adverbs_are_quantifiers(sentence, stated, negated):
+    found = READER.read(sentence)
+    assert (found.feature, found.stated, found.negated) == ("flies", stated, negated)
 
 
 @pytest.mark.parametrize(
     "sentence",
-    ["", "cats", "It rains", "Do cats fly?", "Cats and dogs fly", "Cats rarely fly", "Only cats fly",
+    ["", "cats", "It rains", "Do cats fly?", "Cats and dogs fly", "Only cats fly",
      "Cats chased mice", "Cats are", "Many cats fly", "Cats fly. Dogs bark."],
 )  # fmt: skip
 def test_what_cannot_be_read_is_refused(sentence):

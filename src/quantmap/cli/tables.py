@@ -78,7 +78,7 @@ def _is_blank_sheet(path: Path) -> bool:
 
     sheet = read_written(path)
     is_ours = list(sheet) == ["concept", "feature", "quantifier", "question"]
-    return is_ours and bool((sheet["quantifier"].fillna("") == "").all())
+    return is_ours and bool((sheet["quantifier"].dropna() == "").all())
 
 
 @question

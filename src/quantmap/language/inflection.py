@@ -1,6 +1,7 @@
 """The singular and plural wording of concepts and features."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from quantmap.language import morphology
@@ -62,6 +63,7 @@ def noun_forms(phrase: str) -> Forms:
     return Forms(*(modifiers + space + form + joint + after for form in (one, many)))
 
 
+@lru_cache(maxsize=20_000)
 def concept_forms(concept: str) -> Forms:
     name, sense = split_sense(concept)
     tag = f" ({as_phrase(sense)})" if sense else ""
@@ -74,6 +76,7 @@ def takes_singular(subject: Forms, plural: bool) -> bool:
     return head in _MASS or not (plural or (head.endswith("s") and subject[0] == subject[1]))
 
 
+@lru_cache(maxsize=20_000)
 def predicate_forms(feature: str) -> Forms:
     """`a_mammal` is `is a mammal` and `are mammals`; `has_wings`, `has wings` and `have wings`."""
     phrase = as_phrase(feature)

@@ -46,7 +46,7 @@ def usual_tags() -> dict[str, str]:
     return {row[0]: row[1] for row in rows if len(row) > 1 and row[0] != ";;;"} | {"lay": "VB"}
 
 
-@lru_cache(maxsize=64)  # the tagger asks about a word several times running
+@lru_cache(maxsize=20_000)
 def lemmas(word: str) -> Forms:
     """The dictionary's lemmas of a lower-case word, by universal tag. Empty if it is unknown."""
     return dict(_lemminflect().getAllLemmas(word))

@@ -22,7 +22,7 @@ def wording_key(feature: str) -> str:
     """The same for wordings that differ only in number, articles, spelling or listed synonyms."""
     text = f" {_plain(feature)} "
     for phrase, usual in _synonyms():
-        text = text.replace(f" {phrase} ", f" {usual} ")
+        text = text.replace(phrase, usual)
     verb, _, rest = text.strip().partition(" ")
     return f"{verb} {rest.replace(' ', '')}"  # `hand held` is `handheld`
 
@@ -97,8 +97,10 @@ def _singular(word: str) -> str:
 
 @cache
 def _synonyms() -> list[tuple[str, str]]:
-    """Each phrase with the first of its line, in the file's order."""
+    """Each phrase with the first of its line, in the file's order, between spaces."""
     lines = [line for line in SYNONYMS.read_text("utf-8").splitlines() if line and line[0] != "#"]
     return [
-        (phrase, usual) for usual, *rest in (line.split(", ") for line in lines) for phrase in rest
+        (f" {phrase} ", f" {usual} ")
+        for usual, *rest in (line.split(", ") for line in lines)
+        for phrase in rest
     ]

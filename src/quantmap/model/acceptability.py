@@ -7,7 +7,6 @@ are female, but so are half of any animal.
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from quantmap.model.grid import PREDICTED, Answerer
 from quantmap.quantifiers.scale import MOST
@@ -16,28 +15,35 @@ from quantmap.quantifiers.scale import MOST
 DOMAINS = ("an_animal", "a_plant", "a_food", "is_man_made")
 SAMPLE = 24  # kinds of a domain that stand for it, on a feature that has to be predicted for each
 MAJORITY, MAJORITY_SLOPE = 0.6, 12
-OPTIMALITY, COST = (
-    3.0,
-    1.5,
-)  # how sharply a speaker prefers the more informative, and silence's lead
+OPTIMALITY, COST = 3.0, 1.3  # how sharply a speaker prefers the informative, and silence's lead
+SHORTFALL = 3.5  # the weight on falling short of the kinds that have the feature
 
 
 def acceptability(answerer: Answerer, table: pd.DataFrame, negated: np.ndarray) -> np.ndarray:
     """For each answered pair of `table`, from 0 to 1."""
     shares = table["share"].to_numpy()
     affirmed = _majority(shares)
-    if (is_open := (affirmed < 0.98) & (shares > 0)).any():
+    # Only books can be paperbacks, so standing out says nothing where the feature names a kind.
+    is_open = (affirmed < 0.98) & (shares > 0) & ~table["feature"].str.match("an?_").to_numpy()
+    if is_open.any():
         mean, typical = _spreads(answerer, table[is_open])
         own = shares[is_open]
-        stands_out = expit(OPTIMALITY * np.log(own / (mean + 1e-4)) - COST)
         # Few cats swim, and few animals do; but of kinds that swim at all, most members do.
-        stands_out *= np.minimum(1, own / (typical + 1e-9)) ** 2
+        shortfall = np.log(np.maximum(1, typical / own))
+        stands_out = _logistic(
+            OPTIMALITY * np.log(own / (mean + 1e-4)) - SHORTFALL * shortfall - COST
+        )
+        stands_out *= 1 - table["p_no"].to_numpy()[is_open]
         affirmed[is_open] = 1 - (1 - affirmed[is_open]) * (1 - stands_out)
     return np.where(negated, (1 - affirmed) * _majority(1 - shares), affirmed)
 
 
+def _logistic(x: np.ndarray) -> np.ndarray:
+    return np.asarray((1 + np.tanh(x / 2)) / 2)  # SciPy's would add a third to the start-up
+
+
 def _majority(shares: np.ndarray) -> np.ndarray:
-    return np.asarray(expit(MAJORITY_SLOPE * (shares - MAJORITY)))
+    return _logistic(MAJORITY_SLOPE * (shares - MAJORITY))
 
 
 def _spreads(answerer: Answerer, table: pd.DataFrame) -> np.ndarray:

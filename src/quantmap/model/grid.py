@@ -1,8 +1,9 @@
 """A model's answers as a table with a row for each pair: its labels, predictions and refusals."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -120,12 +121,14 @@ class Answerer:
         # In added norms, and beside a dense grid's features, each concept has some of its own.
         if len(rest) and (self.added or self.predictor.norms.is_dense):
             own = self.gold(rest["concept"].unique())
-            own = own[~own["feature"].isin(self.predictor.features)].groupby("concept")["feature"]
-            for concept, rows in rest.groupby("concept")["feature"]:
-                listed = set(own.get_group(concept)) if concept in own.groups else set()
-                known = by_wording(sorted(listed))
-                found = [f if f in listed else reworded(f, known) or f for f in rows]
-                table.loc[rows.index, "feature"] = found
+            own, listed = own[~own["feature"].isin(self.predictor.features)], defaultdict(set)
+            for concept, feature in own[PAIR].to_numpy():
+                listed[concept].add(feature)
+            wordings = cache(lambda concept: by_wording(sorted(listed[concept])))
+            table.loc[rest.index, "feature"] = [
+                f if f in listed[c] or not listed[c] else reworded(f, wordings(c)) or f
+                for c, f in rest[PAIR].to_numpy()
+            ]
         return table
 
     def own_name(self, concept: str) -> str:
@@ -159,13 +162,12 @@ class Answerer:
         reasons = pd.Series("", table.index, dtype=str)
         others = [] if self.allow_groups else set(table["concept"].unique()) - self.concepts
         reasons[(table[PAIR] == "").any(axis=1)] = "a pair needs both a concept and a feature"
-        for concept in others:
-            if groups.names_a_group(concept):
-                reasons[table["concept"] == concept] = f"{concept} {groups.REASON}"
-            elif groups.names_a_person(concept):
-                features = table["feature"][table["concept"] == concept]
-                features = features[features.map(groups.mentions_a_group).astype(bool)]
-                reasons[features.index] = features + f" {groups.REASON}"
+        if people := list(filter(groups.names_a_person, others)):
+            features = table["feature"][table["concept"].isin(people)]
+            features = features[features.map(groups.mentions_a_group).astype(bool)]
+            reasons[features.index] = features + f" {groups.REASON}"
+        is_group = table["concept"].isin(list(filter(groups.names_a_group, others)))
+        reasons[is_group] = table["concept"][is_group] + f" {groups.REASON}"
         return reasons
 
 

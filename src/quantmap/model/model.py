@@ -242,7 +242,7 @@ class Model:
         ------
         Occurrence
             Its `file`, `line`, `sentence`, `concept`, `feature`, `negated` and `stated`, and the
-            `answer` that `quantify` gives. Where there is none, `note` says why.
+            `answer`, in the form of `quantify`'s. Where there is none, `note` says why.
 
         Raises
         ------

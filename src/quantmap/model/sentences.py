@@ -84,11 +84,13 @@ def answer_generics(
         return [reading for reading in readings if isinstance(reading, QuantmapError)]
     is_long = asked["sentence"].str.split().str.len() > SHORT
     may_guess = _may_guess(answerer, asked)
-    is_beyond = is_long & may_guess
+    is_beyond = (is_long | (not must_know_word)) & may_guess
     table = _pairs(senses, asked, context, ~is_beyond)
     _take_on_trust(answerer, table, asked)
     is_unanswered = (table["quantifier"] < 0) & (is_long | (not must_know_word))
     is_unseen = ~table["known"] & (table["quantifier"] >= 0) & may_guess
+    # That a feature which no concept is labelled on does not apply is too often wrong to be known.
+    table["known"] &= ~may_guess
     if answerer.predictor.is_english:
         is_guess = (is_unanswered | (is_unseen & ~asked["negated"])) & (
             answerer.refusals(table) == ""
@@ -97,7 +99,7 @@ def answer_generics(
     table["acceptable"] = np.nan
     if (rows := (table["quantifier"] >= 0) & ~is_beyond & ~is_unanswered).any():
         # On the model's own share, and not on one that takes the sentence to be true.
-        own = table[rows].assign(share=table["own_share"])
+        own = table[rows].assign(share=table["own_share"], p_no=table["own_p_no"])
         table.loc[rows, "acceptable"] = acceptability(
             answerer, own, asked["negated"][rows].to_numpy()
         )
@@ -181,7 +183,11 @@ def _pairs(senses: Senses, asked: pd.DataFrame, context: str, wanted: pd.Series)
             concepts = senses.by_sentence(concepts, features, sentences)
         found = senses.answerer.pairs(concepts, features, False, gold=True)
         table[wanted] = found[table.columns].set_axis(asked.index[wanted])
-    return table.assign(own_share=table["share"], known=table["known"] & ~asked["is_partial"])
+    return table.assign(
+        own_share=table["share"],
+        own_p_no=table["p_no"],
+        known=table["known"] & ~asked["is_partial"],
+    )
 
 
 def _take_on_trust(answerer: Answerer, table: pd.DataFrame, asked: pd.DataFrame) -> None:

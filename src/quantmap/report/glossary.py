@@ -22,12 +22,12 @@ _TERMS = (
      "those held out, unseen, for testing. A figure after ± is the standard deviation over splits."),
     ("Spearman", "Spearman", "The rank correlation of predictions with the gold: 1 is the same order, "
      "and 0 is no relation."),
-    ("95% interval", "95% interval", "The range of a score when the test concepts are drawn again at random."),
+    ("95% interval", "95% interval", "The range of a score when concepts are drawn again at random."),
     ("gp", "gp", "quantmap's default method, a Gaussian process. It predicts a pair from labels "
      "of similar concepts on similar features."),
     ("PLSR", "PLSR", "Partial least squares regression, the paper's method: a linear map from word vectors "
      "to features."),
-    ("feature mean", "feature mean", "A baseline that gives every concept the feature's average in training."),
+    ("feature mean", "feature mean", "A baseline that gives every concept the feature's mean in training."),
     ("space", "spaces?|vectors", "Word vectors: lists of numbers that are close for similar words."),
     ("cooc", "cooc", "The space made by counting which words occur together in the corpus."),
     ("word2vec", "word2vec", "A space learnt by predicting each word's neighbours."),

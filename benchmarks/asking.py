@@ -1,0 +1,120 @@
+"""How long questions take, each beside a peer or an earlier release in the same run. Linux only.
+
+    git worktree add EARLIER 640b951
+    python benchmarks/asking.py EARLIER SCRATCH_FOLDER
+
+It trains a model on QMR and AD with an encoder, using the earlier release so that both can open it.
+"""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from run import in_turn, process, show, timed
+
+import quantmap
+from quantmap.datasets.norms import find_file
+from quantmap.english.embedders import Definitions
+from quantmap.english.lexicon import CONCRETE, load_lexicon
+from quantmap.english.norms import labelled_senses
+from quantmap.language.inflection import concept_forms, predicate_forms
+
+QUANTMAP = Path(sys.executable).with_name("quantmap")
+RANDOM = np.random.default_rng(0)
+
+
+def seconds(*command: object) -> float:
+    return process(list(command), cores=2)[0]
+
+
+def unlabelled_nouns(number: int) -> list[str]:
+    lexicon = load_lexicon()
+    words = [w for w in lexicon.nouns if w.isalpha() and w.islower() and w not in labelled_senses()]
+    words = [w for w in words if lexicon[lexicon.nouns[w][0]].field in CONCRETE]
+    return RANDOM.choice(words, number, replace=False).tolist()
+
+
+def own_model(earlier: Path, scratch: Path) -> None:
+    before, model = ["env", f"PYTHONPATH={earlier / 'src'}"], scratch / "model"
+    before += [sys.executable, "-c", "from quantmap.cli.main import main; main()"]
+    if not model.exists():
+        norms = [
+            part for name in ("qmr", "ad") for part in ("--norms", find_file(f"pinned:{name}"))
+        ]
+        seconds(*before, "train", *norms, "--vectors", "hf:Xenova/all-MiniLM-L6-v2", "--out", model)
+    nouns, features = unlabelled_nouns(1000), quantmap.load(model).features
+    for size in (10_000, 100_000):
+        pairs = {"concept": RANDOM.choice(nouns, size), "feature": RANDOM.choice(features, size)}
+        pd.DataFrame(pairs).to_csv(scratch / f"{size}.csv", index=False)
+    small, large = (
+        ["predict", scratch / f"{size}.csv", "--model", model] for size in (10_000, 100_000)
+    )
+    commands = [QUANTMAP, *small], [*before, *small], [QUANTMAP, *large]
+    ours, theirs, tenfold = in_turn(*(partial(process, command, 2) for command in commands))
+    show("predict 10,000 pairs of 1,000 new words; the earlier release", ours[0], theirs[0], "5×")
+    memory = f", {ours[1]:.2f} to {tenfold[1]:.2f} GB"
+    show("the same; 100,000 pairs", ours[0], tenfold[0], "at most 10×, memory flat", memory)
+
+
+def english(scratch: Path) -> None:
+    ask, model = partial(seconds, QUANTMAP), quantmap.load("english")
+    imports, *answers = in_turn(
+        partial(seconds, sys.executable, "-c", "import numpy, pandas"),
+        partial(ask, "describe", "cat", "--model", "english"),
+        partial(ask, "quantify", "Birds fly", "--model", "english"),
+        partial(ask, "describe", "kumquat", "--model", "english"),
+    )
+    names = "describe a labelled word", "quantify a labelled pair", "describe a new word"
+    for name, taken, target in zip(names, answers, ("0.67×", "0.67×", "0.4×"), strict=True):
+        show(f"{name}; importing numpy and pandas", taken, imports, target)
+
+    nouns = unlabelled_nouns(1000)
+    pairs = [(noun, f) for noun in nouns for f in RANDOM.choice(model.features, 5).tolist()]
+    said = [f"{concept_forms(c).plural} {predicate_forms(f).plural}" for c, f in pairs]
+    pd.DataFrame(pairs, columns=["concept", "feature"]).to_csv(scratch / "pairs.csv", index=False)
+    (scratch / "quantify.txt").write_text("\n".join(said))
+    (scratch / "check.txt").write_text("\n".join(f"Most {sentence}" for sentence in said))
+    # A few such sentences cannot be read, which makes the exit code 1.
+    lenient = "sh", "-c", '"$@" || [ $? = 1 ]', "sh", QUANTMAP
+    predict, *files = in_turn(
+        partial(ask, "predict", scratch / "pairs.csv", "--model", "english"),
+        *(
+            partial(
+                seconds, *lenient, name, "--file", scratch / f"{name}.txt", "--model", "english"
+            )
+            for name in ("quantify", "check")
+        ),
+    )
+    for name, taken in zip(("quantify", "check"), files, strict=True):
+        show(f"{name} --file, 5,000 sentences; predict", taken, predict, "0.5×")
+
+    grid = pd.MultiIndex.from_product(
+        [nouns, model.features], names=["concept", "feature"]
+    ).to_frame(False)
+    times = in_turn(
+        partial(timed, lambda: model.predict(grid)),
+        partial(timed, lambda: Definitions().embed_concepts(nouns)),
+    )
+    show("1,000 new words × every feature; encoding them", *times, "0.67×")
+
+
+def reading(scratch: Path) -> None:
+    names = [[f"{kind}_{n}" for n in range(size)] for kind, size in (("thing", 1000), ("has", 400))]
+    table = pd.MultiIndex.from_product(names, names=["concept", "feature"]).to_frame(False)
+    table["quantifier"] = RANDOM.choice(["no", "few", "some", "most", "all"], len(table))
+    table.to_csv(path := scratch / "norms.csv", index=False)
+    times = in_turn(
+        *(partial(timed, partial(read, path)) for read in (quantmap.read_norms, pd.read_csv))
+    )
+    show("read 400,000 pairs; pandas.read_csv", *times, "0.1×")
+
+
+if __name__ == "__main__":
+    earlier, scratch = (Path(argument).resolve() for argument in sys.argv[1:])
+    scratch.mkdir(parents=True, exist_ok=True)
+    print("| step; peer | quantmap | peer | ratio | target |\n|---|---|---|---|---|")
+    own_model(earlier, scratch)
+    english(scratch)
+    reading(scratch)
