@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
@@ -68,6 +68,16 @@ class Prediction:
     def ranking(self) -> np.ndarray:
         return self.overall.share if self.salience is None else self.salience
 
+    def _map(self, change: Callable[[np.ndarray], np.ndarray]) -> "Prediction":
+        def each(values: np.ndarray | None) -> np.ndarray | None:
+            return None if values is None else change(values)
+
+        def answer(found: Answer) -> Answer:
+            return Answer(change(found.share), each(found.probabilities))
+
+        relevant = self.given_relevant and answer(self.given_relevant)
+        return Prediction(answer(self.overall), relevant, each(self.salience))
+
 
 class Method(ABC):
     """A fitted method: a dataclass of arrays, numbers and names, so that it can be stored."""
@@ -84,6 +94,12 @@ class Method(ABC):
 
     @abstractmethod
     def predict(self, concepts: Embedded, features: Embedded) -> Prediction: ...
+
+    def _predict_cells(
+        self, concepts: Embedded, features: Embedded, cells: np.ndarray
+    ) -> Prediction:
+        """Just the cells that a mask marks, row by row. A method may spare itself the others."""
+        return self.predict(concepts, features)._map(lambda values: values[cells])
 
     @classmethod  # noqa: B027
     def check(cls, norms: Norms) -> None:

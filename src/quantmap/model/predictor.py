@@ -105,14 +105,19 @@ class Predictor:
             (some, row), (others, column) = (
                 np.unique(places[block], return_inverse=True) for places in (rows, columns)
             )
-            prediction = fitted.method.predict(
+            wanted = np.zeros((len(some), len(others)), bool)
+            wanted[row, column] = True
+            prediction = fitted.method._predict_cells(
                 embedded.take(embedded.names[i] for i in some),
                 asked.take(asked.names[i] for i in others),
+                wanted,
             )
             answer = prediction.answer(given_relevant)
             assigned = assign_quantifiers(answer, fitted.thresholds, self.norms.weights)
             parts = answer.share.clip(0, 1), assigned[0], prediction.ranking(), assigned[1]
-            values[block] = np.column_stack([part[row, column] for part in parts])
+            values[block] = np.column_stack(parts)[
+                np.cumsum(wanted)[row * len(others) + column] - 1
+            ]
         table[NUMBERS] = values
 
         how = "answered from its wording"

@@ -35,11 +35,17 @@ class QuantifierClassifier:
         return cls(process, calibration), calibration.probabilities(scores)
 
     def predict(
-        self, concepts: Embedded, features: Embedded, extra: np.ndarray | None = None
+        self,
+        concepts: Embedded,
+        features: Embedded,
+        cells: np.ndarray,
+        extra: np.ndarray | None = None,
     ) -> np.ndarray:
-        scores = _scores(self.process.predict(concepts, features), extra)
+        scores = _scores(self.process.predict(concepts, features)[cells], extra)
         if concepts.covariates:
-            scores = np.dstack([scores, concepts.covariates.of(concepts.names, features.names)])
+            scores = np.hstack(
+                [scores, concepts.covariates.of(concepts.names, features.names)[cells]]
+            )
         return self.calibration.probabilities(scores)
 
 

@@ -67,8 +67,10 @@ class DenseModel:
         least = float(np.quantile(_nearness(cosines)[:, -1], UNFAMILIAR_SHARE))
         return cls(concepts, features, ranks, means, coefficients, network, least, unshared)
 
-    def predict(self, concepts: Embedded, features: Embedded) -> tuple[np.ndarray, np.ndarray]:
-        """Probabilities (concepts, features, quantifiers), and how far each pair stands out."""
+    def predict(
+        self, concepts: Embedded, features: Embedded, cells: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Probabilities (cells, quantifiers), and how far each pair stands out."""
         shared, asked = self._on_shared_features(concepts)
         columns = pd.Index(self.features).get_indexer(features.names)
         probabilities = shared[:, columns]
@@ -76,10 +78,10 @@ class DenseModel:
         if (others := columns < 0).any():
             unshared = features.take(compress(features.names, others))
             probabilities[:, others] = self.unshared.predict(
-                asked, unshared, Grid(self.concepts, self.ranks)
+                asked, unshared, Grid(self.concepts, self.ranks), cells[:, others]
             )
             salience[:, others] = expected_rank(probabilities[:, others]) / ALL
-        return probabilities, salience
+        return probabilities[cells], salience[cells]
 
     def is_unfamiliar(self, concepts: Embedded) -> np.ndarray:
         nearness = _nearness(self.concepts.cosines(concepts).mean(axis=0))

@@ -34,17 +34,19 @@ class HurdleModel:
         scores = (listing.evidence + expected_rank(held_out))[is_listed]
         return cls(relevance, classifier, float(np.quantile(scores, THRESHOLD_QUANTILE)))
 
-    def predict(self, concepts: Embedded, features: Embedded) -> tuple[np.ndarray, ...]:
+    def predict(
+        self, concepts: Embedded, features: Embedded, cells: np.ndarray
+    ) -> tuple[np.ndarray, ...]:
         """Probabilities of the quantifiers overall and given relevance, and the listing odds."""
-        listing = self.relevance.predict(concepts, features)
-        relevant = self.classifier.predict(concepts, features, listing.log_odds)
+        listing = self.relevance.predict(concepts, features, cells)
+        relevant = self.classifier.predict(concepts, features, cells, listing.log_odds)
         # What holds of all of a kind, where it holds, tends to hold of more kinds.
         scores = listing.evidence + expected_rank(relevant)
         margin = scores - self.threshold
         applies = expit(SLOPE * margin)
         in_full = np.minimum(applies, expit(FULL_SLOPE * (margin - FULL_MARGIN)))
         # There is no doubt that a feature applies where it was listed in training.
-        is_listed = self.relevance.was_listed(concepts, features)
+        is_listed = self.relevance.was_listed(concepts, features)[cells]
         applies[is_listed] = in_full[is_listed] = 1
         overall = relevant * applies[..., None]
         withheld = relevant[..., MOST:] * (applies - in_full)[..., None]

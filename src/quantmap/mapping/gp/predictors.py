@@ -39,9 +39,13 @@ class TrainingListings:
 
 
 def predictors(
-    cosines: np.ndarray, matches: np.ndarray, listings: TrainingListings, kept: np.ndarray
+    cosines: np.ndarray,
+    matches: np.ndarray,
+    listings: TrainingListings,
+    kept: np.ndarray,
+    cells: np.ndarray,
 ) -> np.ndarray:
-    """(concepts, features, predictors), from the `kept` training concepts.
+    """(cells, predictors), from the `kept` training concepts. `cells` masks concepts x features.
 
     `cosines` is (spaces, concepts, training concepts), and `matches` the concepts' affinities.
     """
@@ -84,4 +88,5 @@ def predictors(
     found += list(matches)
     found += list(matches - ((usual_matches * own).sum(axis=1, keepdims=True)) / (counts + 1))
     found.append(np.mean(support, axis=0))
-    return np.stack(np.broadcast_arrays(*found), axis=-1, dtype=np.float32)
+    places = np.nonzero(cells)
+    return np.stack([each[places] for each in np.broadcast_arrays(*found)], -1, dtype=np.float32)

@@ -66,9 +66,10 @@ class PositiveUnlabelledClassifier:
         sampled[rows, columns] = True
         folds, parts = np.zeros(len(listed), int), []
         for number, fold in enumerate(training.folds(FOLDS)):
-            found = predictors(cosines[:, fold], matches[:, fold], listings, ~fold)
             folds[fold] = number
-            parts.append(found[sampled[fold]])
+            parts.append(
+                predictors(cosines[:, fold], matches[:, fold], listings, ~fold, sampled[fold])
+            )
         x = np.empty_like(joined := np.concatenate(parts))
         x[np.argsort(folds[np.nonzero(sampled)[0]], kind="stable")] = joined
         y = listed[sampled]
@@ -83,7 +84,7 @@ class PositiveUnlabelledClassifier:
         places = np.cumsum(sampled).reshape(sampled.shape)[rows, columns] - 1
         return fitted, fitted._score(x[places])
 
-    def predict(self, concepts: Embedded, features: Embedded) -> ListingScores:
+    def predict(self, concepts: Embedded, features: Embedded, cells: np.ndarray) -> ListingScores:
         """A training concept is judged without its own fold, as it was in fitting. Otherwise
         whatever nobody listed for it would count as evidence against."""
         known, places = self.concepts.items, self.concepts.indices(concepts)
@@ -98,11 +99,12 @@ class PositiveUnlabelledClassifier:
         cosines = self.concepts.cosines(concepts)
         matches = affinities(self.concepts, concepts, self.features, features)
         folds = np.where(places >= 0, self.folds[places], -1)
-        scores = np.empty((2, len(concepts), len(features)), np.float32)
+        rows = np.nonzero(cells)[0]
+        scores = np.empty((2, len(rows)), np.float32)
         for fold in np.unique(folds):
-            asked = folds == fold
-            found = predictors(cosines[:, asked], matches[:, asked], listings, self.folds != fold)
-            scores[:, asked] = self._score(found)
+            asked, kept = folds == fold, self.folds != fold
+            found = predictors(cosines[:, asked], matches[:, asked], listings, kept, cells[asked])
+            scores[:, asked[rows]] = self._score(found)
         return ListingScores(*scores)
 
     def was_listed(self, concepts: Embedded, features: Embedded) -> np.ndarray:

@@ -84,15 +84,18 @@ class UnsharedFeatures:
         network = SoftmaxMLP.fit(np.concatenate(x), np.concatenate(y), training.options.seed)
         return replace(model, network=network)
 
-    def predict(self, asked: Asked, features: Embedded, grid: Grid) -> np.ndarray:
-        """Probabilities (concepts, features, quantifiers). A labelled pair keeps its label."""
+    def predict(
+        self, asked: Asked, features: Embedded, grid: Grid, cells: np.ndarray
+    ) -> np.ndarray:
+        """Probabilities (concepts, features, quantifiers), in `cells`. A labelled pair keeps its label."""
         assert self.network
         likeness = _likeness(asked, grid, asked.rows)
-        found = np.empty((len(asked.rows), len(features), len(QUANTIFIERS)), np.float32)
+        found = np.zeros((len(asked.rows), len(features), len(QUANTIFIERS)), np.float32)
         for columns in _chunks(np.arange(len(features))):
             part = features.take(features.names[column] for column in columns)
-            predictors = self._predictors(asked, likeness, part, grid, ...)
-            found[:, columns] = self.network.probabilities(predictors)
+            rows, places = np.nonzero(cells[:, columns])
+            predictors = self._predictors(asked, likeness, part, grid, (rows, places))
+            found[rows, columns[places]] = self.network.probabilities(predictors)
         columns, pairs = self.features.indices(features), np.vstack([self.listed, self.panels])
         place = {column: number for number, column in enumerate(columns)}
         wanted = np.isin(pairs[:, ROW], asked.rows) & np.isin(pairs[:, COLUMN], columns)

@@ -74,26 +74,34 @@ class GaussianProcessMethod(Method):
         return cls(shares, hurdle, direct)
 
     def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
+        shape = len(concepts), len(features)
+        found = self._predict_cells(concepts, features, np.ones(shape, bool))
+        return found._map(lambda values: values.reshape(*shape, *values.shape[1:]))
+
+    def _predict_cells(
+        self, concepts: Embedded, features: Embedded, cells: np.ndarray
+    ) -> Prediction:
         if self.dense:
-            overall, salience = self.dense.predict(concepts, features)
+            overall, salience = self.dense.predict(concepts, features, cells)
             return Prediction(self._answer(overall), self._answer(given_some(overall)), salience)
         if self.hurdle is None:
             assert self.exhaustive
-            overall = self.exhaustive.predict(concepts, features)
+            overall = self.exhaustive.predict(concepts, features, cells)
             return Prediction(self._answer(overall), self._answer(given_some(overall)))
 
-        overall, relevant, odds = self.hurdle.predict(concepts, features)
+        overall, relevant, odds = self.hurdle.predict(concepts, features, cells)
         if self.exhaustive:
             process = self.exhaustive.process
             covered = np.isin(features.names, _well_covered(process.features, process.columns))
             if covered.any():
                 asked = features.take(compress(features.names, covered))
-                direct = self.exhaustive.predict(concepts, asked)
+                direct = self.exhaustive.predict(concepts, asked, cells[:, covered])
                 # What was listed for a concept beats a guess from other concepts' labels.
                 is_guess = (process.concepts.indices(concepts) < 0)[:, None]
                 is_kept = is_guess & self.hurdle.relevance.was_listed(concepts, asked)
-                trust = (self._in_domain(concepts)[:, None] * ~is_kept)[..., None]
-                overall[:, covered] = trust * direct + (1 - trust) * overall[:, covered]
+                trust = (self._in_domain(concepts)[:, None] * ~is_kept)[cells[:, covered], None]
+                rows = covered[np.nonzero(cells)[1]]
+                overall[rows] = trust * direct + (1 - trust) * overall[rows]
         return Prediction(self._answer(overall), self._answer(relevant), odds)
 
     def is_unfamiliar(self, concepts: Embedded) -> np.ndarray | None:
