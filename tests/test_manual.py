@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,13 +11,14 @@ from ruamel.yaml import YAML
 from study import Study
 
 from quantmap.cli.main import main
+from quantmap.language import dependencies
 from quantmap.study.params import Corpus, Groups, NormSet, Params, read_params
 from quantmap.study.params import Study as StudySettings
 from quantmap.study.scaffold import make_study_folder
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-ANSWER = re.compile(r"(\w+) (.+?) +share ([\d.]+), \d+% sure, (\w+)")
+NUMBER = re.compile(r"\d+(?:\.\d+)?%?")
 
 
 def blocks(page, language):
@@ -48,20 +50,38 @@ def test_the_readme_from_make_run_to_its_answer(folder):
             found = folder.metrics("starter")["general"][space][method]
             assert found["spearman"] == pytest.approx(scores["spearman"], abs=0.05)
 
-    (example,) = blocks(ROOT / "docs" / "commands.md", "python")
-    assert "trucks have an engine" in folder.run("python", "-c", example)
+    # The starter's weak model must not take the place of english.
+    assert folder.run("quantmap", "quantify", "Birds fly").startswith("Most birds fly")
 
-    (session,) = blocks(PAGES[0], "console")
-    command, *shown = session.splitlines()
-    arguments = shlex.split(command.removeprefix("$ "))
-    assert len(ANSWER.findall(folder.run(*arguments))) == len(shown)
-    more = {text: rest for _, text, *rest in ANSWER.findall(folder.run(*arguments, "--top", 8))}
-    for line in shown:
-        _, text, share, source = ANSWER.fullmatch(line).groups()
-        assert (float(more[text][0]), more[text][1]) == (
-            pytest.approx(float(share), abs=0.1),
-            source,
-        )
+
+def is_like(shown, printed):
+    """The same words, and numbers that differ no more than they may between processors."""
+
+    def parts(line):
+        numbers = [float(n.rstrip("%")) / (100 if "%" in n else 1) for n in NUMBER.findall(line)]
+        return NUMBER.sub("0", line).split(), numbers
+
+    (words, numbers), (others, found) = parts(shown), parts(printed)
+    return words == others and found == pytest.approx(numbers, abs=0.06)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_what_a_page_shows_is_what_its_commands_print(page, english, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "docs" / "tutorial", tmp_path / "tutorial"))
+    for session in "".join(blocks(page, "console")).split("$ quantmap ")[1:]:
+        command, *shown = session.splitlines()
+        if command.startswith("generics") and not dependencies.is_installed():
+            pytest.skip("needs spaCy and its English model: run `make parser`")
+        printed = cli(*shlex.split(command)).output.splitlines()
+        assert [line for line in shown if not any(is_like(line, p) for p in printed)] == []
+
+
+@pytest.mark.slow
+def test_the_readmes_python(capsys):
+    (example,) = blocks(PAGES[0], "python")
+    exec(example, {})
+    assert capsys.readouterr().out.startswith("Most birds fly")
 
 
 @pytest.mark.slow
@@ -73,9 +93,10 @@ def test_the_readmes_command_for_the_papers_data_plans_a_run(folder, mirror):
     )
 
 
-def test_the_readmes_results_are_the_reports():
-    report = (ROOT / "reports/paper/README.md").read_text()
-    figures = re.findall(r"\d\.\d{3}(?: ± \d\.\d{3})?", PAGES[0].read_text())
+@pytest.mark.parametrize("page", [PAGES[0], ROOT / "docs/english.md"], ids=lambda page: page.name)
+def test_the_results_are_the_reports(page):
+    report = "".join((ROOT / f"reports/{s}/README.md").read_text() for s in ("paper", "english"))
+    figures = re.findall(r"\d\.\d{3}(?: ± \d\.\d{3}| \[.*?\])?", page.read_text())
     assert len(figures) > 12 and [figure for figure in figures if figure not in report] == []
 
 
@@ -86,7 +107,9 @@ def test_links_lead_somewhere(page):
         assert path.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub("[`,?]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
 
 
 @pytest.mark.parametrize("name", ["your-data", "settings", "own-method"])

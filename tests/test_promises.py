@@ -5,6 +5,7 @@ import doctest
 import importlib
 import json
 import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from interface import interface
 from study import Study
 
 import quantmap
+from quantmap.files.storage import FORMAT
 
 PACKAGE, STORED = Path(quantmap.__file__).parent, Path(__file__).parent / "stored"
+FORMATS = [f"format-{number}" for number in range(1, FORMAT + 1)]
 # A part may import only those on earlier lines.
 LAYERS = [
     {"core"},
@@ -74,16 +77,18 @@ def test_the_docstrings_examples(module):
     assert tried and not failed
 
 
-def test_the_public_api_is_documented():
-    manual = (PACKAGE.parents[1] / "docs" / "commands.md").read_text()
-    for name in quantmap.__all__:
-        assert getattr(quantmap, name).__name__ == name and f"`{name}`" in manual
+def test_the_api_reference_is_current():
+    docs = PACKAGE.parents[1] / "docs"
+    manual = (docs / "api.md").read_text()
+    assert manual == runpy.run_path(docs / "make_api.py")["page"](), "run python docs/make_api.py"
+    assert [name for name in quantmap.__all__ if f"## `{name}`" not in manual] == []
 
 
+@pytest.mark.parametrize("stored", FORMATS)
 @pytest.mark.parametrize("method", ["gp", "plsr"])
-def test_a_stored_model_of_format_1_opens(method):
-    model = quantmap.load(STORED / "format-1" / method)
-    then = pd.read_csv(STORED / "format-1" / f"{method}-answers.tsv", sep="\t")
+def test_a_stored_model_opens(stored, method):
+    model = quantmap.load(STORED / stored / method)
+    then = pd.read_csv(STORED / stored / f"{method}-answers.tsv", sep="\t")
     now = model.predict(then[["concept", "feature"]].to_numpy())
     pd.testing.assert_frame_equal(now[then.columns], then, atol=1e-3, check_dtype=False)
     shares = model.predict([("raven", "has_wings"), ("tram", "has_wings")])["share"]
@@ -101,8 +106,9 @@ def test_a_stored_model_of_format_1_opens(method):
     )
 
 
-def test_stored_counts_and_a_space_of_format_1_open(cli):
-    counts = cli("export", STORED / "format-1" / "counts", "--format", "sm").stdout
+@pytest.mark.parametrize("stored", FORMATS)
+def test_stored_counts_and_a_space_open(cli, stored):
+    counts = cli("export", STORED / stored / "counts", "--format", "sm").stdout
     assert counts == "cat-n cat-n 2\ncat-n purr-v 2\npurr-v cat-n 2\n"
-    space = cli("export", STORED / "format-1" / "space", "--format", "word2vec").stdout
+    space = cli("export", STORED / stored / "space", "--format", "word2vec").stdout
     assert space == "2 2\ncat 1 2\ndog 3 4\n"

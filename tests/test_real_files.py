@@ -17,7 +17,11 @@ from quantmap.language.inflection import concept_forms
 from quantmap.vectors.encoder import Encoder
 
 GRID = {("crab", "digs"): 1, ("crab", "sings"): 0, ("lark", "digs"): 0, ("lark", "sings"): 1}
-SETTINGS = []
+SETTINGS = [
+    ("cls_token", "", [0.2722, 0.7932, 0.1805]),
+    ("max_tokens", "", [0.6282, 1.5677, 0.1805]),
+    ("mean_tokens", "query: ", [0.521, 1.1102, 0.1558]),
+]
 
 
 def shares(*files, **settings):

@@ -32,7 +32,8 @@ class Options(Settings):
 
 @dataclass(frozen=True)
 class Training:
-    """`concepts` and `features` are those of `norms`, in the same order."""
+    """What a `Method` is fitted on: the `norms`, and the vectors of their `concepts` and
+    `features`, in the same order."""
 
     norms: Norms
     concepts: Embedded
@@ -52,12 +53,18 @@ class Training:
 
 @dataclass(frozen=True)
 class Answer:
+    """Each pair's `share`, of shape (concepts, features), and optionally its `probabilities` of
+    the five quantifiers, from no to all, on a third axis."""
+
     share: np.ndarray  # (concepts, features)
     probabilities: np.ndarray | None = None  # (concepts, features, quantifiers)
 
 
 @dataclass(frozen=True)
 class Prediction:
+    """What a `Method` returns: an `overall` `Answer` to the open question, and optionally one for
+    `given_relevant` and a `salience` by which `describe` orders features."""
+
     overall: Answer
     given_relevant: Answer | None = None  # None where a method does not tell the two apart
     salience: np.ndarray | None = None  # orders a concept's features; the share does by default
@@ -80,7 +87,10 @@ class Prediction:
 
 
 class Method(ABC):
-    """A fitted method: a dataclass of arrays, numbers and names, so that it can be stored."""
+    """A way to map vectors to features, with `fit(training)` and `predict(concepts, features)`.
+
+    A subclass is a dataclass of arrays, numbers and names, so that it can be stored.
+    """
 
     uses_vectors: ClassVar[bool] = True
     is_baseline: ClassVar[bool] = False  # evaluation fits no thresholds for one
