@@ -32,9 +32,12 @@ def markdown(member: Any) -> Iterator[str]:
             continue
         entries = (entry.partition("\n") for entry in re.split(r"\n(?=\S)", body))
         yield f"**{title}**"
-        yield "\n".join(
-            f"- `{head}` {' '.join(text.split())}".rstrip() for head, _, text in entries
-        )
+        yield "\n".join(item(head, " ".join(text.split())) for head, _, text in entries)
+
+
+def item(head: str, text: str) -> str:
+    name, _, kind = head.partition(" : ")
+    return f"- `{name}`" + f" ({kind})" * bool(kind) + f": {text}" * bool(text)
 
 
 def page() -> str:
