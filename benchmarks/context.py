@@ -28,7 +28,7 @@ from quantmap.context import examples
 from quantmap.language.names import split_sense
 from quantmap.mapping.gp.classifier import expected_rank
 from quantmap.model import sentences
-from quantmap.model.answers import Generic
+from quantmap.model.answers import Occurrence
 from quantmap.quantifiers.scale import MOST, Weights
 
 LABELLED = Path(__file__).parents[1] / "labelling"
@@ -119,21 +119,27 @@ def _congen(half: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     return table[is_ours].reset_index(drop=True), table[~is_ours]
 
 
-def _generics(texts: pd.Series) -> list[Generic | None]:
+def _generics(texts: pd.Series) -> list[Occurrence | None]:
     """As `quantmap generics` reads a file with each as a paragraph."""
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "texts.txt")).write_text(
             "\n\n".join(texts.str.replace(r"\s+", " ", regex=True)), "utf-8"
         )
-        found = {each.line // 2: each.answer for each in reversed(list(MODEL.generics(path)))}
+        found = {each.line // 2: each for each in reversed(list(MODEL.generics(path)))}
     return [found.get(row) for row in range(len(texts))]
 
 
 def congen(half: str) -> None:
     table, other = _congen(half)
-    read = [each is not None for each in _generics(table["text"])]
-    show("ConGen, read and answered", table.assign(right=read), "doc_id", right)
-    start, found = time.process_time(), _generics(table["bare"])
+    read = _generics(table["text"])
+    show("ConGen, read", table.assign(right=list(map(bool, read))), "doc_id", right)
+    show(
+        "  and not declined",
+        table.assign(right=[bool(e and e.answer) for e in read]),
+        "doc_id",
+        right,
+    )
+    start, found = time.process_time(), [each and each.answer for each in _generics(table["bare"])]
     print(f"{len(table) / (time.process_time() - start):.0f} sentences a second of processor time")
     table["model"] = [
         each and each.probabilities["most"] + each.probabilities["all"] for each in found
@@ -165,6 +171,11 @@ def narrative(_: str) -> None:
     tally = Counter[str]()
     found = list(MODEL.generics(LABELLED / "narrative.txt", tally=tally))
     print(f"narrative: {len(found)} of {tally.total()} sentences taken for generics")
+    start = time.process_time()
+    list(MODEL.generics(LABELLED / "narrative.txt"))
+    print(
+        f"{tally.total() / (time.process_time() - start):.0f} sentences a second of processor time"
+    )
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def names_a_person(concept: str) -> bool:
 
 def mentions_a_group(feature: str) -> bool:
     """`is_muslim`, which is no question to answer of `terrorist`."""
-    verb, *rest = feature.split("_")
+    verb, *rest = re.sub("man[_-]made", "manmade", feature).split("_")
     return verb in ("is", "are", "a", "an") and _mentions_group(rest)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from quantmap.evaluation.measures import spearman
 from quantmap.evaluation.runs import Run
 from quantmap.report.context import ABSENT, PAPER_METHOD, Report, method_name, run_name
 from quantmap.report.gains import best_baseline, gain
@@ -50,6 +51,12 @@ def findings(report: Report) -> list[str]:
             text += f" The paper's method scores {score(report.plsr(name))} ({run_name(report.plsr(name))})."
         if rival != (plain := report.strongest_baseline(name)):
             text += f" With no vectors, the best is {score(plain)} ({method_name(plain.method)})."
+        if found and found.value < 0 and (ceiling := _ceiling(report, model)) < found.theirs.mean():
+            text += (
+                f" So much of the gold is tied that even a perfect order with no ties would score "
+                f"{ceiling:.2f}, while a baseline that copies labels can tie. Exact agreement is the "
+                f"fairer test: {score(model, 'exact', '.1%')} against {score(rival, 'exact', '.1%')}."
+            )
         said.append(text)
     first = report.model(report.experiments.first)
     if len(results.values(first, "other_annotators")):
@@ -86,6 +93,11 @@ def findings(report: Report) -> list[str]:
                 "reading of the paper was found by trying many, so it is only a hypothesis."
             )
     return said
+
+
+def _ceiling(report: Report, run: Run) -> float:
+    gold = report.results.of(report.results.pairs, run)["gold"]
+    return spearman(gold.rank(method="first").to_numpy(), gold.to_numpy())
 
 
 def metrics(report: Report) -> dict[str, Any]:

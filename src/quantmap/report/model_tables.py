@@ -39,7 +39,7 @@ def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
     if merged != first:
         yield merged, "spearman_unconditional", "Spearman, the open question for every pair"
     yield first, "spearman_annotators", "Spearman against single annotators"
-    if not report.experiments[first].pairs["exhaustive"].all():
+    if not report.experiments[first].on_main_features().pairs["exhaustive"].all():
         yield first, "spearman_unconditional", "Spearman, not given relevance"
         yield first, "spearman_unseen", "Spearman on features unseen in training"
         yield first, "top_k", "a concept's K features in its top K"
