@@ -104,6 +104,8 @@ def acceptable(half: str) -> None:
         scored = table.fillna({name: 0}).assign(right=(table[name] > 0.5) == table["said"])
         show(f"{name} > 0.5", scored, "sentence", right)
         print(" ", scored.groupby("kind")["right"].mean().round(2).to_dict())
+        known = [getattr(each, "known", False) for each in found]
+        show("  where the pair is known", scored[known], "sentence", right)
         show("  AUC", scored, "sentence", lambda t, n=name: roc_auc_score(t["said"], t[n]))
 
 

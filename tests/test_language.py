@@ -36,6 +36,8 @@ READER = Parser.of(
         ("sheep", "a_baby_is_a_lamb", "All sheep are called lambs when young"),
         ("car", "different_colours", "All cars come in different colours"),
         ("aircraft", "flies", "All aircraft fly"),
+        ("cat", "grooms_itself", "All cats groom themselves"),
+        ("snake", "sheds_its_skin", "All snakes shed their skin"),
         ("emu", "cannot_fly", "All emus cannot fly"),
     ],
 )

@@ -122,7 +122,8 @@ def _is_verb_of(word: str, subject: str) -> bool:
 
 
 def _both(singular: str, plural: str, tail: str) -> Forms:
-    return Forms(singular + tail, plural + tail)
+    theirs = re.sub(r"\bits\b", "their", re.sub(r"\bitself\b", "themselves", tail))
+    return Forms(singular + tail, plural + theirs)
 
 
 def _category(phrase: str) -> Forms:

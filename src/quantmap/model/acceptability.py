@@ -23,8 +23,13 @@ def acceptability(answerer: Answerer, table: pd.DataFrame, negated: np.ndarray) 
     """For each answered pair of `table`, from 0 to 1."""
     shares = table["share"].to_numpy()
     affirmed = _majority(shares)
-    # Only books can be paperbacks, so standing out says nothing where the feature names a kind.
-    is_open = (affirmed < 0.98) & (shares > 0) & ~table["feature"].str.match("an?_").to_numpy()
+    # A kind, quality or material has alternatives: books that are not paperbacks are hardbacks.
+    # Those count against the generic, so it needs a majority.
+    is_open = (
+        (affirmed < 0.98)
+        & (shares > 0)
+        & ~table["feature"].str.match("(an?|is|made_of)_").to_numpy()
+    )
     if is_open.any():
         mean, typical = _spreads(answerer, table[is_open])
         own = shares[is_open]

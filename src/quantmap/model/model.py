@@ -160,7 +160,9 @@ class Model:
         True
         """
         concept = self._concept(word, context)
-        table = answered(self._answerer.grid([concept], self._answerer.features_for(concept)))
+        features = self._answerer.features_for(concept)
+        said = [f for f in features if f not in (f"a_{concept}", f"an_{concept}")]  # cats are cats
+        table = answered(self._answerer.grid([concept], said or features))
         return statements(self._senses, most_salient(table, self._predictor.norms, top))
 
     def quantify(self, sentence: str, context: str | None = None) -> Generic:

@@ -18,7 +18,7 @@ from quantmap.evaluation.runs import NO_VECTORS, Run
 from quantmap.quantifiers.scale import PROBABILITIES, QUANTIFIERS
 from quantmap.quantifiers.scoring import confusion
 from quantmap.report import paper
-from quantmap.report.context import PAPER_METHOD, Report, over_splits, run_name
+from quantmap.report.context import PAPER_METHOD, Report, run_name
 from quantmap.report.learning_tables import (
     active_basis,
     learning_basis,
@@ -111,7 +111,7 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
         _calibration(report),
     )
     if any(scores.size for scores in scores_by_type(report).values()):
-        yield "feature-types", over_splits(report.splits, report.splits), _types(report)
+        yield "feature-types", "Mean and standard deviation over each run's splits.", _types(report)
     if learning_basis(report):
         yield "learning-curve", learning_basis(report), _learning(report)
     if report.curves is not None:
