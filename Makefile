@@ -20,8 +20,8 @@ test-quick: .venv/installed
 	QUANTMAP_MIRROR= .venv/bin/pytest --numprocesses auto --maxprocesses 4 -m 'not slow'
 
 lint: .venv/installed
-	.venv/bin/ruff check src tests benchmarks workflow labelling docs
-	.venv/bin/ruff format --check src tests benchmarks workflow labelling docs
+	.venv/bin/ruff check src tests benchmarks workflow labelling docs/*.py
+	.venv/bin/ruff format --check src tests benchmarks workflow labelling docs/*.py
 	.venv/bin/mypy
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client and munge.

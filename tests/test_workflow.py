@@ -162,7 +162,7 @@ def test_a_queued_sweep(study):
 def test_a_run_killed_midway(study):
     study.set("counting.window", 2)
     process = study.start("snakemake", start_new_session=True, stdout=subprocess.DEVNULL)
-    while not list(study.folder.glob("data/processed/tiny/.count-*.tmp")):
+    while not list(study.folder.glob("data/processed/tiny/.quantmap-count-*.tmp")):
         assert process.poll() is None
         time.sleep(0.005)
     os.killpg(process.pid, signal.SIGSTOP)
@@ -230,7 +230,7 @@ def test_the_documented_rule_of_ones_own(study):
     study = Study(study.folder.rename(study.folder.with_name("my study")))
     (study.folder / "rules").mkdir()
     (file := study.folder / "rules" / "errors.smk").write_text(f"{rule}\n\n{script}")
-    assert study.ran("snakemake") == {"worst_errors", "dissect"}
+    assert study.ran("snakemake") == {"evaluate", "worst_errors", "dissect"}
     own = study.folder / "reports/tiny/own"
     errors = pd.read_csv(own / "worst_errors/errors.tsv", sep="\t")
     assert len(errors) == 10 and errors["error"].is_monotonic_decreasing

@@ -20,7 +20,7 @@ def error_tables(report: Report) -> Iterator[Table]:
     pairs = _by_pair(report, model)
     pairs["baseline"] = _by_pair(report, rival)["error"]
     pairs = pairs.reset_index()
-    pairs["type"] = pairs["feature"].map(report.types).fillna(ABSENT)
+    pairs["type"] = [report.types.get(feature, ABSENT) for feature in pairs["feature"]]
     basis = (
         f"By {run_name(model)}, on {report.set_name(name)}. A pair that several splits held out has its "
         "mean prediction. The error is the distance from the predicted share to the gold share."
