@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import world
+from filelock import FileLock
 from study import CORPUS, ENVIRONMENT, Study
 
 import quantmap
@@ -26,11 +27,17 @@ FROM_SCAN = {"scan", "vocabulary", "coverage"} | FROM_COUNTS
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory):
-    study = Study.create(tmp_path_factory.mktemp("base") / "study")
-    study.run("dvc", "add", CORPUS, "data/raw/my norms.tsv")
-    assert study.ran("dvc", "repro") == FROM_SCAN | {"norms", "align"}
-    study.commit()
-    return study
+    """Run once, and shared by pytest-xdist's workers."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with FileLock(base / "finished.lock"):
+        if not (base / "finished.done").exists():
+            study = Study.create(base / "finished")
+            study.run("dvc", "add", CORPUS, "data/raw/my norms.tsv")
+            assert study.ran("dvc", "repro") == FROM_SCAN | {"norms", "align"}
+            study.commit()
+            (base / "finished.done").touch()
+    return Study(base / "finished")
 
 
 @pytest.fixture

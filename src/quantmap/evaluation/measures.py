@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from quantmap.quantifiers.scale import ALL, PROBABILITIES, SOME
 from quantmap.quantifiers.scoring import confusion, precision, true_share
@@ -20,7 +19,7 @@ def spearman(predicted: np.ndarray, gold: np.ndarray) -> float:
         return np.nan
     if np.ptp(predicted) == 0:
         return 0.0
-    return float(np.corrcoef(rankdata(predicted), rankdata(gold))[0, 1])
+    return float(np.corrcoef(pd.Series(predicted).rank(), pd.Series(gold).rank())[0, 1])
 
 
 def pooled(pairs: pd.DataFrame, column: str = "predicted") -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from quantmap.mapping.method import Answer, Method, Prediction, Training, pick_columns
 from quantmap.mapping.pls import PLS, fit_pls
@@ -58,8 +59,6 @@ def _predictors(concepts: Embedded, scales: dict[str, float]) -> np.ndarray:
 
 def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> int:
     """The number of components with the best mean Spearman on held-out annotated pairs."""
-    from scipy.stats import rankdata  # slow to import, and only fitting needs it
-
     norms = training.norms
     rows, columns = norms.cells(norms.concepts, norms.features)
     scores = np.zeros(MOST_COMPONENTS)
@@ -72,10 +71,14 @@ def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> int:
             continue
         # Components add up, so one fit gives the predictions of every smaller model.
         terms = pls.scores(x)[rows[pairs]] * pls.loadings[:, columns[pairs]].T
-        ranks = rankdata(terms.cumsum(axis=1) + pls.y_mean[columns[pairs], None], axis=0)
-        gold = rankdata(norms.shares[pairs])
+        ranks = _ranks(terms.cumsum(axis=1) + pls.y_mean[columns[pairs], None])
+        gold = _ranks(norms.shares[pairs])[:, 0]
         ranks, gold = ranks - ranks.mean(axis=0), gold - gold.mean()
         lengths = np.linalg.norm(ranks, axis=0) * np.linalg.norm(gold)
         spearman = gold @ ranks / np.where(lengths > 0, lengths, 1)
         scores += np.pad(spearman, (0, MOST_COMPONENTS - len(spearman)), mode="edge")
     return int(scores.argmax()) + 1
+
+
+def _ranks(columns: np.ndarray) -> np.ndarray:
+    return np.asarray(pd.DataFrame(columns).rank())  # importing SciPy's takes a second
