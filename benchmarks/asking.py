@@ -1,6 +1,6 @@
 """How long questions take, each beside a peer or an earlier release in the same run. Linux only.
 
-    git worktree add EARLIER 640b951
+    git worktree add EARLIER 640b951 && make -C EARLIER .venv/installed
     python benchmarks/asking.py EARLIER SCRATCH_FOLDER
 
 It trains a model on QMR and AD with an encoder, using the earlier release so that both can open it.
@@ -37,13 +37,12 @@ def unlabelled_nouns(number: int) -> list[str]:
 
 
 def own_model(earlier: Path, scratch: Path) -> None:
-    before, model = ["env", f"PYTHONPATH={earlier / 'src'}"], scratch / "model"
-    before += [sys.executable, "-c", "from quantmap.cli.main import main; main()"]
+    before, model = earlier / ".venv/bin/quantmap", scratch / "model"
     if not model.exists():
         norms = [
             part for name in ("qmr", "ad") for part in ("--norms", find_file(f"pinned:{name}"))
         ]
-        seconds(*before, "train", *norms, "--vectors", "hf:Xenova/all-MiniLM-L6-v2", "--out", model)
+        seconds(before, "train", *norms, "--vectors", "hf:Xenova/all-MiniLM-L6-v2", "--out", model)
     nouns, features = unlabelled_nouns(1000), quantmap.load(model).features
     for size in (10_000, 100_000):
         pairs = {"concept": RANDOM.choice(nouns, size), "feature": RANDOM.choice(features, size)}
@@ -51,7 +50,7 @@ def own_model(earlier: Path, scratch: Path) -> None:
     small, large = (
         ["predict", scratch / f"{size}.csv", "--model", model] for size in (10_000, 100_000)
     )
-    commands = [QUANTMAP, *small], [*before, *small], [QUANTMAP, *large]
+    commands = [QUANTMAP, *small], [before, *small], [QUANTMAP, *large]
     ours, theirs, tenfold = in_turn(*(partial(process, command, 2) for command in commands))
     show("predict 10,000 pairs of 1,000 new words; the earlier release", ours[0], theirs[0], "5×")
     memory = f", {ours[1]:.2f} to {tenfold[1]:.2f} GB"

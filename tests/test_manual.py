@@ -126,4 +126,4 @@ def test_every_setting_and_command_is_documented():
     groups = [field.annotation for field in Groups.model_fields.values()]
     for group in (Params, StudySettings, Corpus, NormSet, *groups):
         assert [key for key in group.model_fields if not re.search(rf"[`.]{key}`", settings)] == []
-    assert [name for name in main.commands if f"| `{name} " not in manual] == []
+    assert [name for name in main.commands if not re.search(rf"\| `{name}\b", manual)] == []
