@@ -52,6 +52,7 @@ def lemmas(word: str) -> Forms:
     return dict(_lemminflect().getAllLemmas(word))
 
 
+@lru_cache(maxsize=20_000)
 def inflect(lemma: str, tag: Literal["NNS", "VBZ"]) -> str:
     """A noun's plural or a verb's third person, by rule if the dictionary lacks it."""
     if tag == "NNS" and (end := _irregular_end(lemma, _IRREGULAR)):
@@ -66,6 +67,7 @@ def _irregular_end(word: str, ends: Iterable[str]) -> str | None:
     return next(found, None)
 
 
+@lru_cache(maxsize=20_000)
 def singulars(noun: str) -> tuple[str, ...]:
     """What `noun` may be the plural of, the likeliest first; or itself."""
     if noun in _SINGULARS:

@@ -44,7 +44,11 @@ class Senses:
         word, tag = split_sense(concept)
         if tag or len(self._labelled.get(word, ())) < 2:
             return as_phrase(tag) or None
-        kinds = [f for f in self._features(concept, ALL) if re.match("an?_", f)]
+        kinds = [
+            f
+            for f in self._features(concept, self.answerer.gold([concept]), ALL)
+            if re.match("an?_", f)
+        ]
         return as_phrase(kinds[0].partition("_")[2]) if kinds else "usual"
 
     def others(self, concept: str) -> list[str]:
@@ -62,7 +66,8 @@ class Senses:
         from quantmap.english.embedders import ENCODER
 
         senses = sorted({sense for found in asked.values() for sense in found})
-        described = [self._descriptions(sense) for sense in senses]
+        gold = self.answerer.gold([*senses, *map(self._noun, senses)])
+        described = [self._descriptions(sense, gold) for sense in senses]
         vectors = ENCODER.embed([text for texts in described for text in texts])
         parts = np.split(vectors, np.cumsum([len(texts) for texts in described])[:-1])
         by_sense = {sense: part.mean(axis=0) for sense, part in zip(senses, parts, strict=True)}
@@ -110,10 +115,9 @@ class Senses:
             word: names for word, names in self._by_word.items() if names[1:] or names == [word]
         }
 
-    def _features(self, concept: str, least: int) -> list[str]:
+    def _features(self, concept: str, gold: pd.DataFrame, least: int) -> list[str]:
         """Of those that it is labelled with, its own and then the rarest."""
-        pairs = self.answerer.gold([concept])
-        affirmed = pairs[pairs["quantifier"] >= least]
+        affirmed = gold[(gold["concept"] == concept) & (gold["quantifier"] >= least)]
         commonness = self._commonness.reindex(affirmed["feature"]).fillna(0).to_numpy() + 0.02
         return list(
             affirmed["feature"].iloc[
@@ -126,17 +130,20 @@ class Senses:
         predictor = self.answerer.predictor
         return pd.Series(np.mean(predictor.completed, axis=0), predictor.features)
 
-    def _descriptions(self, concept: str) -> list[str]:
+    def _noun(self, concept: str) -> str:
+        parts = self.answerer.predictor.modifier_of(concept)
+        return self._noun(parts[1]) if parts else concept
+
+    def _descriptions(self, concept: str, gold: pd.DataFrame) -> list[str]:
         word, tag = map(as_phrase, split_sense(concept))
         texts = [f"{word} ({tag})"] * bool(tag)
-        if (predictor := self.answerer.predictor).is_english:
-            while parts := predictor.modifier_of(concept):
-                concept = parts[1]
+        if self.answerer.predictor.is_english:
+            concept = self._noun(concept)
             if found := find_sense(concept):
                 synset = load_lexicon()[found.sense]
                 kinds = ", ".join(load_lexicon()[sense].name for sense in synset.hypernyms)
                 texts = [f"{word}, {kinds}: {synset.definition}"]
-        if features := list(map(as_phrase, self._features(concept, SOME))):
+        if features := list(map(as_phrase, self._features(concept, gold, SOME))):
             texts += [f"{word}: {', '.join(features[:size])}" for size in (PROFILE, 2 * PROFILE)]
         return texts or [word]
 
