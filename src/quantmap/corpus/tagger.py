@@ -46,7 +46,7 @@ def look_up(token: str, proper_nouns: bool) -> Entry:
     if token.endswith("'s"):
         owner = look_up(token[:-2].partition("'")[0], proper_nouns)
         return owner._replace(cue=Cue.NOUN if any(owner.readings) else Cue.NONE)
-    if "'" in token and token[1] != "'":
+    if "'" in token[2:]:
         token, _, clitic = token.partition("'")
         if clitic in ("t", "ll", "d"):
             is_copula = token.lower() in ("isn", "aren", "wasn", "weren")
