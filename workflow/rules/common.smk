@@ -15,6 +15,7 @@ from quantmap.study.checks import check_cluster_folder
 from quantmap.study.fingerprints import Fingerprints
 from quantmap.study.inputs import Inputs
 from quantmap.study.keys import Keys
+from quantmap.study.links import plain_path
 from quantmap.study.params import read_params
 from quantmap.study.publishing import claim, recover
 from quantmap.study.scaffold import RULES
@@ -74,7 +75,7 @@ def vars_of(wildcards):
 
 def raw(*paths):
     """Files that no rule makes. They are keyed by their contents."""
-    return [ancient(str(path)) for path in paths]
+    return [ancient(str(plain_path(Path(path)))) for path in paths]
 
 
 def doubling(amount):

@@ -6,6 +6,7 @@ from pathlib import Path
 from quantmap.core.errors import QuantmapError
 from quantmap.mapping.method import FEWEST_CONCEPTS, find_method, method_label, method_names
 from quantmap.norms.norms import Norms
+from quantmap.study.links import survives_quoting
 from quantmap.study.params import Params
 
 
@@ -39,9 +40,7 @@ def check_methods(methods: list[str], norms: Norms) -> None:
 
 
 def check_cluster_folder(folder: Path) -> None:
-    """Snakemake hands the folder's path to a cluster's shell in Python's quoting, not the shell's."""
-    path = str(folder)
-    if "\\" in path or ("'" in path and set(path) & set('"$`')):
+    if not survives_quoting(folder):
         raise QuantmapError(
             f"{folder}: Snakemake cannot send a cluster a path with a backslash, or with an "
             "apostrophe as well as a double quote, $ or `. Rename the folder"

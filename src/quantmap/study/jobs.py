@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from quantmap.core.errors import QuantmapError
 from quantmap.files.storage import MANIFEST
 from quantmap.study.fingerprints import stamp
+from quantmap.study.links import original_path
 
 
 @contextmanager
@@ -46,7 +47,7 @@ def running(snakemake: Any) -> Iterator[SimpleNamespace]:
 def _paths(item: Any) -> Any:
     if isinstance(item, list):
         return [_paths(each) for each in item]
-    return Path(item).parent if Path(item).name == MANIFEST else Path(item)
+    return Path(item).parent if Path(item).name == MANIFEST else original_path(Path(item))
 
 
 @contextmanager

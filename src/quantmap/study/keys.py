@@ -12,6 +12,7 @@ from typing import Any
 
 from quantmap.core.errors import QuantmapError
 from quantmap.study.fingerprints import Fingerprints, digest, stamp
+from quantmap.study.links import original_path
 
 
 @dataclass
@@ -71,7 +72,7 @@ class Keys:
             if earlier := self.jobs.get(str(item)):
                 job.checksums |= earlier.checksums
                 return [earlier.key, Path(item).name]
-            files = [path := Path(item)]
+            files = [path := original_path(Path(item))]
             if path.suffix == ".py":
                 found, files = self.fingerprints.of_code(path)
             else:
