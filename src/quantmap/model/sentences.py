@@ -84,10 +84,11 @@ def answer_generics(
         return [reading for reading in readings if isinstance(reading, QuantmapError)]
     is_long = asked["sentence"].str.split().str.len() > SHORT
     may_guess = _may_guess(answerer, asked)
-    is_beyond = (is_long | (not must_know_word)) & may_guess
+    is_natural = is_long | (not must_know_word)  # a sentence from prose, not a typed question
+    is_beyond = is_natural & may_guess
     table = _pairs(senses, asked, context, ~is_beyond)
     _take_on_trust(answerer, table, asked)
-    is_unanswered = (table["quantifier"] < 0) & (is_long | (not must_know_word))
+    is_unanswered = (table["quantifier"] < 0) & is_natural
     is_unseen = ~table["known"] & (table["quantifier"] >= 0) & may_guess
     # That a feature which no concept is labelled on does not apply is too often wrong to be known.
     table["known"] &= ~may_guess

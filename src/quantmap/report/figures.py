@@ -68,9 +68,7 @@ def _render(name: str, caption: str, axes: Axes) -> Drawing:
 
 def _axes(title: str, x: str, y: str = "") -> Axes:
     figure = Figure(SIZE, layout="constrained")
-    figure.suptitle(
-        title, fontsize=9
-    )  # over the whole width, which long labels leave the axes little of
+    figure.suptitle(title, fontsize=9)  # long labels can leave the axes too narrow for it
     return figure.add_subplot(xlabel=x, ylabel=y)
 
 
@@ -112,8 +110,8 @@ def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
     )
     if any(scores.size for scores in scores_by_type(report).values()):
         yield "feature-types", "Mean and standard deviation over each run's splits.", _types(report)
-    if learning_basis(report):
-        yield "learning-curve", learning_basis(report), _learning(report)
+    if basis := learning_basis(report):
+        yield "learning-curve", basis, _learning(report)
     if report.curves is not None:
         yield "active-learning", active_basis(report, report.curves), _active(report)
 
