@@ -13,6 +13,7 @@ from sklearn import metrics
 
 import quantmap
 from quantmap import QuantmapError
+from quantmap.datasets import conversion
 from quantmap.evaluation.bootstrap import Bootstrap
 from quantmap.model.scoring import evaluate_held_out
 
@@ -106,3 +107,39 @@ def test_each_resampling_equals_scoring_the_repeated_concepts(seed):
     assert bootstrap.auc(predicted, gold)[1] == pytest.approx(metrics.roc_auc_score(*repeated))
     assert bootstrap.spearman(predicted, gold)[1] == pytest.approx(spearmanr(*repeated)[0])
     assert bootstrap.ratio(predicted)[1] == pytest.approx(repeated[1].mean())
+
+
+def test_each_measure_has_the_baseline_that_is_strongest_on_it(model, tmp_path):
+    """Each feature has one label for five concepts of seven, and the far end for the other two."""
+    usual, odd = ["all", "no", "all", "no", "all"], ["no", "all", "no", "all", "no"]
+    judgements(tmp_path / "n.csv", [*usual * 5, *odd * 1, *["most"] * 5])
+    rivals = {k: v["baseline"] for k, v in model.evaluate(tmp_path / "n.csv").scores["all"].items()
+              if isinstance(v, dict)}  # fmt: skip
+    assert (rivals["exact"]["name"], rivals["exact"]["value"]) == ("own_mode", round(5 / 7, 4))
+    assert rivals["mean_error"]["name"] in ("own_mode", "own_median")
+
+
+def test_the_baseline_for_f1_affirms_rare_features_where_that_pays(model, tmp_path):
+    gold = np.zeros((7, 5), int)
+    gold[:3, 0] = 1  # no feature holds of most concepts
+    judgements(tmp_path / "n.csv", gold.ravel())
+    rival = model.evaluate(tmp_path / "n.csv").scores["all"]["f1"]["baseline"]
+    assert (rival["name"], rival["value"]) == ("own_threshold", 0.6)
+
+
+def test_coda_and_forbes_are_read_as_their_authors_mean_them(tmp_path):
+    objects = [("Axe", "axe", "axes"), ("Jeans", None, "jeans"), ("Bow (Weapon)", "bow", "bows")]
+    about = pd.DataFrame(objects, columns=["display_name", "object_s", "object_pl"])
+    about.assign(class_id=list("abc"), ngram="x").to_json(
+        tmp_path / "o", orient="records", lines=True
+    )
+    rated = pd.DataFrame(1, range(3), conversion.COLOURS).assign(
+        class_id=list("abc"), included=True
+    )
+    rated.to_json(tmp_path / "a", orient="records", lines=True)
+    rows = conversion.coda(tmp_path / "a", tmp_path / "o").splitlines()[1:]
+    assert {row.split("\t")[0] for row in rows} == {"axe", "jeans", "bow (weapon)"}
+    (tmp_path / "f").write_text("objectUID,hot,wet,tall\nkettle,1,-2,-1\n")
+    (tmp_path / "t").write_text("kettle")
+    rows = conversion.forbes(tmp_path / "f", tmp_path / "t", True).splitlines()[1:]
+    assert rows == ["kettle\thot\t1", "kettle\twet\t0", "kettle\ttall\t0"]

@@ -10,16 +10,19 @@ _FORBES_WORDING = {"pairs": "comes_in_pairs", "words_on_it": "has_words_on_it"}
 
 
 def forbes(judgements: Path, test_objects: Path, test: bool) -> str:
-    """A pair on which the judges did not agree is left blank."""
+    """As its authors do, this counts a pair false if the judges did not agree on it."""
     grid = pd.read_csv(judgements, index_col=0).rename(columns=_FORBES_WORDING)
     grid = grid[grid.index.isin(test_objects.read_text("utf-8").split()) == test]
-    return _long(grid.where(grid >= 0))
+    return _long(grid.clip(lower=0))
 
 
 def coda(annotations: Path, objects: Path) -> str:
     """Each rater's ratings of an object are scaled to sum to 1, and then averaged."""
     ratings = pd.read_json(annotations, lines=True).query("included")
-    names = pd.read_json(objects, lines=True).set_index("class_id")["ngram"]
+    about = pd.read_json(objects, lines=True).set_index("class_id")
+    # Some objects have only a plural. The display name has any sense: "Drill (Tool)".
+    shown, nouns = about["display_name"].str.lower(), about["object_s"].fillna(about["object_pl"])
+    names = shown.where(shown.str.endswith(")"), nouns)
     shares = ratings[COLOURS].div(ratings[COLOURS].sum(axis=1), axis=0)
     # A few rated objects are not among the 521 that CoDa publishes, and so get no name.
     return _long(shares.groupby(ratings["class_id"].map(names)).mean().add_prefix("is_"))

@@ -1,27 +1,23 @@
 """Scoring a fitted model's answers against anyone's judgements."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from quantmap.evaluation.baselines import BASELINES, MEASURES, predict_baselines
 from quantmap.evaluation.bootstrap import Bootstrap
 from quantmap.evaluation.intervals import interval
 from quantmap.evaluation.measures import ACCEPTED_FROM, spearman, spearman_within
-from quantmap.evaluation.splits import draw
 from quantmap.norms.norms import Norms
 from quantmap.quantifiers.scale import QUANTIFIERS, Weights
 from quantmap.quantifiers.scoring import ENTAILED, SCORES
 
 YES_NO, LABELS, NUMBERS = "yes or no", "quantifiers", "shares or ratings"
-BASELINES = {
-    "own_mean": "each feature's mean over other concepts of these norms",
-    "training_mean": "each feature's mean in the model's training norms",
-}
 AFFIRMED_FROM = 0.5  # the share
-BASELINE_FOLDS, WORST = 10, 20
+WORST = 20
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,8 @@ class Evaluation:
         What was left out, and why.
     scores : dict
         By group of pairs, then by measure: `value`, its 95% interval `low` to `high`, and the
-        same for the stronger no-vector `baseline`. Each group also has its number of `pairs`.
+        same for the no-vector `baseline` that is strongest on that measure, with its `name`.
+        Each group also has its number of `pairs`.
     by_feature, by_concept, by_type : DataFrame
     answers : DataFrame
         Every scored pair, the worst error first.
@@ -87,10 +84,12 @@ def score_answers(
     notes: list[str],
 ) -> Evaluation:
     """`answers` has a row for each pair of `norms`: its share, quantifier (-1 for none), known,
-    training_mean, and whether the model trained on the pair, its concept and its feature."""
+    the training baselines, and whether the model trained on the pair, its concept and its feature."""
     labels = _kind_of_labels(norms)
     table = answers.assign(gold=norms.shares, gold_quantifier=norms.quantifiers)
-    table = table.assign(own_mean=_mean_of_other_concepts(table), type=table["feature"].map(types))
+    table = table.assign(
+        **predict_baselines(table, norms.weights), type=table["feature"].map(types)
+    )
     table = table[table["quantifier"] >= 0]
     table = table.assign(error=(table["share"] - table["gold"]).abs())
     groups = {
@@ -129,24 +128,11 @@ def _kind_of_labels(norms: Norms) -> str:
     return LABELS if is_labelled.all() else NUMBERS
 
 
-def _mean_of_other_concepts(table: pd.DataFrame) -> pd.Series:
-    """By folds: leaving out one concept at a time would rank each feature's concepts backwards."""
-    order = sorted(table["concept"].unique(), key=draw)
-    folds = table["concept"].map({name: n % BASELINE_FOLDS for n, name in enumerate(order)})
-    means = pd.Series(np.nan, table.index)
-    for fold in folds.unique():
-        others = table[folds != fold]
-        by_feature = table["feature"][folds == fold].map(others.groupby("feature")["gold"].mean())
-        means[folds == fold] = by_feature.fillna(others["gold"].mean())
-    return means.fillna(table["training_mean"]).round(12)
-
-
 def _scores(pairs: pd.DataFrame, labels: str, weights: Weights) -> dict[str, Any]:
     bootstrap = Bootstrap(pairs["concept"].to_numpy())
 
-    def measure(column: str, quantifiers: np.ndarray) -> dict[str, np.ndarray]:
-        found = _measures(bootstrap, pairs.assign(predicted=pairs[column]), quantifiers, labels)
-        return {name: values for name, values in found if np.isfinite(values[0])}
+    def measures(column: str, quantifiers: np.ndarray) -> dict[str, Callable[[], np.ndarray]]:
+        return _measures(bootstrap, pairs.assign(predicted=pairs[column]), quantifiers, labels)
 
     def summary(values: np.ndarray) -> dict[str, float]:
         numbers = (
@@ -158,13 +144,17 @@ def _scores(pairs: pd.DataFrame, labels: str, weights: Weights) -> dict[str, Any
         }
 
     rivals = {
-        name: measure(name, weights.quantifier_of(pairs[name].to_numpy())) for name in BASELINES
+        name: measures(name, weights.quantifier_of(pairs[name].to_numpy())) for name in BASELINES
     }
     scores: dict[str, Any] = {"pairs": len(pairs), "concepts": pairs["concept"].nunique()}
-    for name, values in measure("share", pairs["quantifier"].to_numpy()).items():
-        sign, defined = -1 if name == "mean_error" else 1, [k for k in rivals if name in rivals[k]]
-        best = max(defined, key=lambda rival: sign * rivals[rival][name][0], default=None)
-        baseline = None if best is None else summary(rivals[best][name]) | {"name": best}
+    for name, measure in measures("share", pairs["quantifier"].to_numpy()).items():
+        if not np.isfinite((values := measure())[0]):
+            continue
+        tried = {rival: rivals[rival][name]() for rival in BASELINES if name in MEASURES[rival]}
+        sign = -1 if name == "mean_error" else 1
+        defined = [rival for rival in tried if np.isfinite(tried[rival][0])]
+        best = max(defined, key=lambda rival: round(sign * tried[rival][0], 9), default=None)
+        baseline = None if best is None else summary(tried[best]) | {"name": best}
         scores[name] = summary(values) | {"baseline": baseline}
     known, gold = pairs["known"].to_numpy(bool), pairs["gold"].to_numpy()
     scores["known"] = summary(bootstrap.ratio(known)) | {"baseline": None}
@@ -179,28 +169,33 @@ def _scores(pairs: pd.DataFrame, labels: str, weights: Weights) -> dict[str, Any
 
 def _measures(
     bootstrap: Bootstrap, pairs: pd.DataFrame, quantifiers: np.ndarray, labels: str
-) -> Iterator[tuple[str, np.ndarray]]:
+) -> dict[str, Callable[[], np.ndarray]]:
+    """Those that suit the labels, each to be worked out when it is called."""
     predicted, gold = pairs["predicted"].to_numpy(), pairs["gold"].to_numpy()
+    ratio, by_concept = bootstrap.ratio, bootstrap.mean_over_concepts
     if labels == YES_NO:
         affirmed = predicted >= AFFIRMED_FROM
-        yield "auc", bootstrap.auc(predicted, gold)
-        yield "f1", bootstrap.ratio(2 * affirmed * gold, affirmed + gold)
-        yield "precision", bootstrap.ratio(affirmed * gold, affirmed)
-        yield "recall", bootstrap.ratio(affirmed * gold, gold)
-        yield "accuracy", bootstrap.ratio(affirmed == gold)
-        return
-    yield "spearman", bootstrap.spearman(predicted, gold)
-    yield "spearman_within_concept", bootstrap.mean_over_concepts(spearman_within(pairs, "concept"))
+        return {
+            "auc": lambda: bootstrap.auc(predicted, gold),
+            "f1": lambda: ratio(2 * affirmed * gold, affirmed + gold),
+            "precision": lambda: ratio(affirmed * gold, affirmed),
+            "recall": lambda: ratio(affirmed * gold, gold),
+            "accuracy": lambda: ratio(affirmed == gold),
+        }
+    found = {
+        "spearman": lambda: bootstrap.spearman(predicted, gold),
+        "spearman_within_concept": lambda: by_concept(spearman_within(pairs, "concept")),
+    }
     if labels == LABELS:
         cells = quantifiers, pairs["gold_quantifier"].to_numpy()
-        yield "exact", bootstrap.ratio(cells[0] == cells[1])
-        yield "true", bootstrap.ratio(ENTAILED[cells])
-        yield "p", bootstrap.ratio(SCORES[cells])
+        found["exact"] = lambda: ratio(cells[0] == cells[1])
+        found["true"] = lambda: ratio(ENTAILED[cells])
+        found["p"] = lambda: ratio(SCORES[cells])
     else:
-        yield "top_feature", bootstrap.mean_over_concepts(_top_feature_is_right(pairs))
         clear = np.select([gold == 0, gold >= ACCEPTED_FROM], [0, 1], np.nan)
-        yield "auc", bootstrap.auc(predicted, clear)
-    yield "mean_error", bootstrap.ratio(np.abs(predicted - gold))
+        found["top_feature"] = lambda: by_concept(_top_feature_is_right(pairs))
+        found["auc"] = lambda: bootstrap.auc(predicted, clear)
+    return found | {"mean_error": lambda: ratio(np.abs(predicted - gold))}
 
 
 def _top_feature_is_right(pairs: pd.DataFrame) -> pd.Series:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from quantmap.core.errors import QuantmapError
+from quantmap.evaluation.baselines import training_baselines
 from quantmap.evaluation.judgements import Evaluation, choose_question, score_answers
 from quantmap.evaluation.splits import draw
 from quantmap.files import storage
@@ -56,15 +57,9 @@ def save_evaluations(evaluations: Mapping[str, Evaluation], folder: Path) -> Non
 def _ask(answerer: Answerer, norms: Norms, given_relevant: bool) -> pd.DataFrame:
     pairs, training = norms.pairs, answerer.predictor.norms
     table = answerer.pairs(pairs["concept"], pairs["feature"], given_relevant, gold=False)
-    sums = training.pairs.groupby("feature")["share"].agg(["sum", "size"])
-    # To the open question, a feature that nobody listed for a concept counts as "no".
-    is_listing = ~sums.index.isin(training.pairs["feature"][training.pairs["exhaustive"]].unique())
-    means = sums["sum"] / sums["size"].mask(
-        is_listing & (not given_relevant), len(training.concepts)
-    )
     is_trained = table["annotated"] != ""
     return table.assign(
-        training_mean=table["feature"].map(means).fillna(means.mean()).round(12),
+        **training_baselines(training, table["feature"], given_relevant),
         trained_pair=is_trained,
         seen_concept=table["concept"].isin(answerer.predictor.concepts),
         seen_feature=table["base_feature"].isin(answerer.predictor.features) | is_trained,
