@@ -6,11 +6,15 @@ from contextlib import chdir, suppress
 from itertools import count
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 import world
 
+from quantmap import QuantmapError
 from quantmap.files import storage
+from quantmap.sheets.writing import as_tsv
+from quantmap.study.publishing import publish
 
 SHEET = "concept,feature,quantifier\nowl,flies,all\ncat,flies,\n"
 
@@ -105,3 +109,62 @@ def test_one_whole_result_survives_a_kill_at_each_step(tmp_path, beside):
         assert all((folder / name).read_text() == "mine" for name in beside)
         seen.add(text)
     assert seen == {"old", "new"} and step > 3
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "json"])
+@pytest.mark.parametrize("command", ["predict", "evaluate", "complete"])
+def test_a_result_that_was_changed_in_any_way_needs_force(
+    cli, model_folder, tmp_path, command, suffix
+):
+    (sheet := tmp_path / "sheet.csv").write_text(SHEET)
+    out = tmp_path / f"out.{suffix}"
+    arguments = command, *[sheet] * (command != "complete"), "--model", model_folder, "--out", out
+    cli(*arguments)
+    cli(*arguments)
+    if suffix == "xlsx":
+        (book := openpyxl.load_workbook(out)).active["A2"].font = openpyxl.styles.Font(bold=True)
+        book.save(out)
+    else:
+        out.write_text(out.read_text().replace("owl", "Owl", 1))
+    edited = out.read_bytes()
+    assert "--force" in cli(*arguments, code=1).stderr and out.read_bytes() == edited
+    cli(*arguments, "--force")
+
+
+def test_a_stored_folder_that_was_changed_needs_force(model, tmp_path):
+    model.save(tmp_path / "m")
+    model.save(tmp_path / "m")
+    (tmp_path / "m" / "forms.json").write_text("mine")
+    with pytest.raises(QuantmapError, match=r"forms.json has changed .* --force"):
+        model.save(tmp_path / "m")
+
+
+def test_publishing_keeps_what_a_person_changed_or_added(model_folder, tmp_path):
+    def run(tables):
+        with storage.writing(tmp_path / "report", "report") as draft:
+            (draft.path / "tables").mkdir()
+            for name, text in ({"metrics.json": "{}"} | tables).items():
+                (draft.path / name).write_text(text)
+        return publish(tmp_path / "report", {"model": str(model_folder)}, out, tmp_path / "aside")
+
+    out = tmp_path / "out"
+    run({"tables/a.tsv": "1", "tables/b.tsv": "1", "tables/gone.tsv": "1"})
+    (out / "tables/a.tsv").write_text("1, and a remark")
+    (out / "tables/mine.tsv").write_text("mine")
+    assert run({"tables/a.tsv": "2", "tables/b.tsv": "2"}) == [out / "tables/a.tsv"]
+    assert (tmp_path / "aside/tables/a.tsv").read_text() == "1, and a remark"
+    now = {path.name: path.read_text() for path in (out / "tables").iterdir()}
+    assert now == {"a.tsv": "2", "b.tsv": "2", "mine.tsv": "mine"}
+
+
+def test_numbers_stay_numbers_and_text_stays_text(cli, model_folder, tmp_path):
+    text = "concept,feature,z,code,remark\nowl,flies,-0.47,007,#N/A\ncat,flies,2,-1,-1+A1\n"
+    (sheet := tmp_path / "sheet.csv").write_text(text)
+    for name in ("out.csv", "out.xlsx"):
+        cli("predict", sheet, "--model", model_folder, "--out", tmp_path / name)
+    lines = (tmp_path / "out.csv").read_text().splitlines()
+    assert lines[1].endswith(",-0.47,007,#N/A") and lines[2].endswith(",2,-1,'-1+A1")
+    cells = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows)[1][-3:]
+    assert [(c.value, c.data_type) for c in cells] == [(-0.47, "n"), ("007", "s"), ("#N/A", "s")]
+    figures = pd.DataFrame({"gain": ["-0.47 ± 0.02", "+0.059 [-0.010, +0.070]"]})
+    assert "'" not in as_tsv(figures)

@@ -14,7 +14,8 @@ from study import CORPUS, Study, read_workflow, run_in_process, run_script
 from quantmap import QuantmapError
 from quantmap.datasets.pinned import Download
 from quantmap.datasets.sources import fetch
-from quantmap.study import fingerprints, inputs
+from quantmap.files import fingerprints
+from quantmap.study import inputs
 from quantmap.study.params import read_params
 from quantmap.study.publishing import prune
 

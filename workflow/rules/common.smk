@@ -12,7 +12,7 @@ from snakemake.io import apply_wildcards
 
 from quantmap import QuantmapError
 from quantmap.study.checks import check_cluster_folder
-from quantmap.study.fingerprints import Fingerprints
+from quantmap.files.fingerprints import Fingerprints
 from quantmap.study.inputs import Inputs
 from quantmap.study.keys import Keys
 from quantmap.study.links import plain_path

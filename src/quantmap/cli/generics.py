@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from quantmap.cli.asking import question
-from quantmap.cli.output import PATH, Output, has_columns, out_options, print_json
+from quantmap.cli.output import PATH, Output, out_options, print_json
 from quantmap.model.answers import Occurrence
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def generics(model: "Model", files: tuple[Path, ...], encoding: str, **options: 
     from quantmap.sheets.writing import as_tsv
 
     as_json, output, tally = options.pop("as_json"), Output(**options), Counter[str]()
-    output.check(has_columns(PLACE), *files)
+    output.check(*files)
     columns = [*PLACE, *ANSWER[:2], *PROBABILITIES, *ANSWER[3:], "note"]
     kept, found = (
         [pd.DataFrame(columns=columns)],

@@ -7,7 +7,7 @@ import click
 
 from quantmap.cli.asking import question
 from quantmap.cli.layout import layout_options
-from quantmap.cli.output import PATH, Output, force_option, has_columns, print_json, print_notes
+from quantmap.cli.output import PATH, Output, force_option, print_json, print_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,14 +39,11 @@ def evaluate(
     read: Any,
 ) -> None:
     """Score a model on people's judgements: shares, ratings, votes, yes/no or quantifiers."""
-    from quantmap.files import storage
-
-    (output := Output(out, force=force)).check(_is_evaluation, *files, types)
+    (output := Output(out, force=force)).check(*files, types)
     found = model.evaluate(read(files), given_relevant, types)
     print_notes(found.notes)
     if out and out.suffix.lower() == ".json":
-        with storage.writing_file(out) as draft:
-            storage.write_json(draft, found.to_dict())
+        output.save(lambda path: _write_scores(found, path))
     elif out:
         output.write(found.answers)
     if as_json:
@@ -55,20 +52,22 @@ def evaluate(
         _print_summary(found)
 
 
-def _is_evaluation(path: Path) -> bool:
-    if path.suffix.lower() == ".json":
-        return path.read_bytes().startswith(b'{\n  "question":')
-    return has_columns(["concept", "feature", "gold", "share", "known", "error"])(path)
+def _write_scores(found: "Evaluation", path: Path) -> None:
+    from quantmap.files import storage
+
+    with storage.writing_file(path) as draft:
+        storage.write_json(draft, found.to_dict())
 
 
 def _print_summary(found: "Evaluation") -> None:
-    from quantmap.evaluation.judgements import BASELINES
+    from quantmap.evaluation.baselines import BASELINES
 
     def shown(score: dict[str, Any]) -> str:
         return "{value:.3f} [{low:.3f}, {high:.3f}]".format(**score)
 
     click.echo(f"{found.pairs:,} pairs scored, {found.skipped:,} skipped; labels: {found.labels}")
     click.echo(f"question: {found.question}, {found.reason}")
+    used = set()
     for group, scores in found.scores.items():
         title = f"{group.replace('_', ' ')}: {scores['pairs']:,} pairs"
         if group != "all" and scores["pairs"] == found.pairs:
@@ -79,9 +78,11 @@ def _print_summary(found: "Evaluation") -> None:
         for name, score in scores.items():
             if isinstance(score, dict):
                 rival = score["baseline"]
+                used.add(rival and rival["name"])
                 beside = f"{shown(rival)}  {rival['name']}" if rival else ""
                 click.echo(f"  {name:25}{shown(score):25}{beside}".rstrip())
-    click.echo("\n" + "\n".join(f"{name} is {meaning}." for name, meaning in BASELINES.items()))
+    named = [(name, meaning) for name, meaning in BASELINES.items() if name in used]
+    click.echo("\n" + "\n".join(f"{name} is {meaning}." for name, meaning in named))
     _print_rows("by type of feature", found.by_type)
     _print_rows("the worst features", found.by_feature.head(SHOWN))
     _print_rows("the worst concepts", found.by_concept.head(SHOWN))

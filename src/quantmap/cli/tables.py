@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from quantmap.cli.asking import context_option, question
-from quantmap.cli.output import PATH, Output, encoding_option, has_columns, out_options, print_notes
+from quantmap.cli.output import PATH, Output, encoding_option, out_options, print_notes
 from quantmap.core.errors import QuantmapError
 
 if TYPE_CHECKING:
     from quantmap import Model
 
-ANSWER = ("concept", "feature", "share", "quantifier", "p_no", "p_all", "confidence")
 relevant_option = click.option(
     "--given-relevant", is_flag=True, help="How many have it, taking the feature to be relevant."
 )
@@ -45,17 +44,12 @@ def predict(
 
     asked, output = read_questions(pairs, encoding, sheet), Output(**options)
     wide = asked.grid is not None and not output.as_json if wide is None else wide
-    output.check(
-        has_columns(["concept"], "feature") if wide else has_columns([*ANSWER, "note"]), pairs
-    )
+    output.check(pairs)
     table = model.predict(asked.pairs, given_relevant, prefer_labels, context)
     blank = table["note"][table["quantifier"] == ""]
     if len(blank) == len(table):
         raise QuantmapError(f"{pairs}: no pair can be answered: {blank.iloc[0]}")
-    if wide:
-        output.write_grid(as_grid(table, asked.grid))
-    else:
-        output.write(table)
+    output.write(as_grid(table, asked.grid) if wide else table)
     if len(blank):
         print_notes([f"{len(blank):,} of {len(table):,} pairs are left blank, as {blank.iloc[0]}"])
     if wide and (guesses := int((~table["known"]).sum()) - len(blank)):
@@ -69,16 +63,8 @@ def predict(
 @out_options
 def suggest(model: "Model", number: int, **options: Any) -> None:
     """Write the pairs most worth annotating to a sheet, which `train` takes back as norms."""
-    (output := Output(**options)).check(_is_blank_sheet)
+    (output := Output(**options)).check()
     output.write(model.suggest(number))
-
-
-def _is_blank_sheet(path: Path) -> bool:
-    from quantmap.sheets.writing import read_written
-
-    sheet = read_written(path)
-    is_ours = list(sheet) == ["concept", "feature", "quantifier", "question"]
-    return is_ours and bool((sheet["quantifier"].dropna() == "").all())
 
 
 @question
@@ -89,12 +75,9 @@ def complete(model: "Model", given_relevant: bool, wide: bool, **options: Any) -
     """Fill in the concept x feature matrix, with annotated cells kept and marked."""
     from quantmap.model.tables import as_grid
 
-    output = Output(**options)
-    output.check(
-        has_columns(["concept"], "feature") if wide else has_columns([*ANSWER, "source"], "note")
-    )
+    (output := Output(**options)).check()
     table = model.complete(given_relevant)
-    return output.write_grid(as_grid(table)) if wide else output.write(table)
+    output.write(as_grid(table) if wide else table)
 
 
 COMMANDS = [predict, suggest, complete]

@@ -15,6 +15,8 @@ def run_file(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(f"quantmap_own_{path.stem}", path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # so that it can import its neighbours, as a script can
     spec.loader.exec_module(module)
     return module
 

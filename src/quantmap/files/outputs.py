@@ -3,11 +3,12 @@
 import os
 import stat
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from quantmap.core.errors import QuantmapError
 from quantmap.files import storage
+from quantmap.files.cache import is_unchanged_result
 
 
 def check_folder(out: Path, kind: str, inputs: Iterable[object], force: bool) -> None:
@@ -19,10 +20,8 @@ def check_folder(out: Path, kind: str, inputs: Iterable[object], force: bool) ->
         _check_writable(out, out.resolve().parent)
 
 
-def check_file(
-    out: Path, is_earlier_result: Callable[[Path], bool], inputs: Iterable[object], force: bool
-) -> None:
-    """Without `force`, only an empty file or an earlier result of the same kind is replaced."""
+def check_file(out: Path, command: str, inputs: Iterable[object], force: bool) -> None:
+    """Without `force`, only an empty file or the command's own unchanged result is replaced."""
     if out.exists() and not out.is_file():
         raise QuantmapError(f"{out} is not an ordinary file; name a file to write")
     _check_not_an_input(out, inputs)
@@ -30,15 +29,11 @@ def check_file(
     if out.exists() and not force:
         if not out.stat().st_mode & stat.S_IWUSR:
             raise QuantmapError(f"{out} is read-only. Name another file, or pass --force")
-        if out.stat().st_size and not is_earlier_result(out):
-            raise not_ours(out)
-
-
-def not_ours(out: Path) -> QuantmapError:
-    return QuantmapError(
-        f"{out} is not an earlier result of this command, and may hold annotations. "
-        "Name another file, or pass --force"
-    )
+        if out.stat().st_size and not is_unchanged_result(out, command):
+            raise QuantmapError(
+                f"{out} is not an unchanged result of `{command}`, and may hold your own work. "
+                "Name another file, or pass --force"
+            )
 
 
 def _check_not_an_input(out: Path, inputs: Iterable[object]) -> None:

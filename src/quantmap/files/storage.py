@@ -1,6 +1,7 @@
 """Stored folders: written whole or not at all, and described by a versioned manifest."""
 
 import json
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -40,7 +41,7 @@ def writing(folder: Path, kind: str, force: bool = False) -> Iterator[Draft]:
         manifest = {"kind": kind, "format": FORMAT, **draft.facts, "files": files}
         write_json(draft.path / MANIFEST, manifest)
         # A shell may be in the folder, and what is not ours must stay.
-        if _is_current(folder) or _foreign(folder, _stored(folder)) or folder.is_mount():
+        if _is_current(folder) or _foreign(folder, _stored(folder)) or os.path.ismount(folder):
             install_in_place(space, folder, _stored(folder), MANIFEST)
         else:
             install(space, folder)
@@ -69,6 +70,25 @@ def check_replaceable(folder: Path, kind: str, force: bool = False) -> None:
             f"{folder} holds {min(present)}, which is no part of an earlier {kind} folder. "
             "Name a new or empty folder, or pass --force"
         )
+    if not force and (changed := own_work(folder)):
+        raise QuantmapError(
+            f"{folder / min(changed)} has changed since quantmap wrote it, and may hold your own "
+            "work. Name another folder, or pass --force"
+        )
+
+
+def own_work(folder: Path) -> list[str]:
+    """The files in a stored folder that are not as quantmap wrote them."""
+    try:
+        written = _parse(folder)["files"]
+    except QuantmapError:
+        written = {}
+    return [
+        name
+        for name in _names(folder)
+        if not name.startswith(PREFIX) and not (written and name == MANIFEST)
+        if name not in written or _fingerprint(folder / name) != written[name]
+    ]
 
 
 def _stored(folder: Path, kind: str | None = None) -> list[str]:

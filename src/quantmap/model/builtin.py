@@ -13,7 +13,7 @@ from quantmap.english.senses import find_sense
 from quantmap.language.inflection import Forms
 from quantmap.language.names import split_sense
 from quantmap.mapping.gp.smoothing import distinctiveness, probabilities_at, smoothed_ranks
-from quantmap.mapping.method import DEFAULT_METHOD, Options
+from quantmap.mapping.method import DEFAULT_METHOD, Options, method_file
 from quantmap.model.cache import built
 from quantmap.model.fitted import Fitted
 from quantmap.model.grid import Answerer
@@ -31,7 +31,7 @@ class English(Predictor):
 
     @cached_property
     def fitted(self) -> Fitted:
-        return Fitted.load(built(NAME, [], _build, "a minute or two"))
+        return built(NAME, [Path(__file__), method_file(DEFAULT_METHOD)], _build, Fitted.load)
 
     @property
     def norms(self) -> Norms:
@@ -139,4 +139,4 @@ def _build(folder: Path) -> None:
     from quantmap.model.training import fit_model
 
     sources = {"definition": Definitions(), "taxonomy": Taxonomy()}
-    fit_model(english_norms(), sources, DEFAULT_METHOD, Options()).save(folder)
+    fit_model(english_norms(), sources, DEFAULT_METHOD, Options()).save(folder, force=True)

@@ -9,10 +9,10 @@ from quantmap.datasets.sources import locate, locate_all
 from quantmap.english.embedders import EMBEDDERS, english_files
 from quantmap.evaluation.runs import COMBINED, NO_VECTORS, WITH_ENGLISH, WORDING
 from quantmap.evaluation.splits import draw
+from quantmap.files.fingerprints import digest
 from quantmap.norms.merging import read_experiments
 from quantmap.norms.reading import NormFile
 from quantmap.study.checks import check_methods, held_out_sizes
-from quantmap.study.fingerprints import digest
 from quantmap.study.params import Groups, Params
 from quantmap.vectors.arrays import with_word_list
 from quantmap.vectors.encoder import Encoder

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,9 +12,10 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from quantmap.core.errors import QuantmapError
+from quantmap.files.fingerprints import stamp
 from quantmap.files.storage import MANIFEST
-from quantmap.study.fingerprints import stamp
 from quantmap.study.links import original_path
+from quantmap.study.own_code import unwatched
 
 
 @contextmanager
@@ -30,6 +32,7 @@ def running(snakemake: Any) -> Iterator[SimpleNamespace]:
     with logging_to(snakemake.log[0], snakemake.rule) as log, threadpool_limits(1):
         for left in out.glob("*"):  # by a run that was forced or killed
             shutil.rmtree(left) if left.is_dir() else left.unlink()
+        loaded = set(sys.modules)
         yield SimpleNamespace(
             input=inputs,
             params=params,
@@ -42,6 +45,12 @@ def running(snakemake: Any) -> Iterator[SimpleNamespace]:
             if stamp(Path(name)) != then:
                 shutil.rmtree(out)
                 raise QuantmapError(f"{name} changed during the run; run again")
+        for path in unwatched(set(sys.modules) - loaded, provenance["stamps"]):
+            shutil.rmtree(out)
+            raise QuantmapError(
+                f"{path} was imported in a way that cannot be followed, so editing it would leave "
+                "this result stale. Name it in an import statement, or its path in a string"
+            )
 
 
 def _paths(item: Any) -> Any:

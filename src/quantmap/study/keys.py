@@ -4,15 +4,17 @@ So a folder that exists is up to date, whoever restored it. The rules alone say 
 what: a key is worked out by reading a rule, and then the rules that its inputs name.
 """
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from quantmap.core.errors import QuantmapError
-from quantmap.study.fingerprints import Fingerprints, digest, stamp
+from quantmap.files.fingerprints import Fingerprints, digest, stamp
 from quantmap.study.links import original_path
+from quantmap.study.own_code import CODE, dependencies, is_own
 
 
 @dataclass
@@ -55,9 +57,15 @@ class Keys:
 
     def _read(self, rule: Any, wildcards: dict[str, str]) -> KeyedJob:
         def values(items: Any) -> dict[str, Any]:
-            # Snakemake's own listing is the only one that includes items with no name.
-            named = enumerate(items._allitems())
-            return {k or str(n): value(item) for n, (k, item) in named if k != "provenance"}
+            # Items with no name come first. A name may stand for a run of them, as a list with names.
+            named = dict(items.items())
+            sizes = (
+                len(v) if isinstance(v, list) and hasattr(v, "items") else 1 for v in named.values()
+            )
+            unnamed = {
+                str(n): item for n, item in enumerate(list(items)[: len(items) - sum(sizes)])
+            }
+            return {k: value(item) for k, item in (unnamed | named).items() if k != "provenance"}
 
         def value(item: Any) -> Any:
             if isinstance(item, list):
@@ -72,7 +80,11 @@ class Keys:
             if earlier := self.jobs.get(str(item)):
                 job.checksums |= earlier.checksums
                 return [earlier.key, Path(item).name]
-            files = [path := original_path(Path(item))]
+            path = original_path(Path(item))
+            return of_own_code(path) if path.suffix.lower() in CODE else of_file(path)
+
+        def of_file(path: Path) -> list[str]:
+            files = [path]
             if path.suffix == ".py":
                 found, files = self.fingerprints.of_code(path)
             else:
@@ -81,11 +93,16 @@ class Keys:
             # The name, not the path: moving a study or its environment changes no result.
             return [found, path.name]
 
+        def of_own_code(*paths: Path, texts: Iterable[str] = ()) -> list[list[str]]:
+            return sorted(map(of_file, dependencies(*paths, texts=texts)))
+
         job = KeyedJob(rule, wildcards, values(rule.input), values(rule.params))
-        if rule.script:
-            code = fingerprint(Path(str(rule.basedir), rule.script))
-        else:  # a user's own `shell` or `run`, which may call anything in its file
-            code = Path(str(rule.snakefile)).read_text("utf-8")
+        source = Path(str(rule.snakefile))
+        if (
+            rule.script or rule.notebook
+        ):  # else `shell` or `run`, which may call anything in its file
+            source = Path(str(rule.basedir), str(rule.script or rule.notebook))
+        code = of_own_code(source, texts=[json.dumps(job.params)] if is_own(source) else [])
         inputs = {name: fingerprint(item) for name, item in job.input.items()}
         job.key = digest([code, wildcards, inputs, job.params])[:12]
         filled = wildcards | {"key": job.key}

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from quantmap.study.fingerprints import digest
+from quantmap.files.fingerprints import digest
 
 LINKS = Path(".snakemake/links")
 

@@ -1,7 +1,9 @@
 """Copying a study's results to reports/, and keeping its intermediates tidy."""
 
+import filecmp
 import os
 import shutil
+import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -10,11 +12,18 @@ from filelock import FileLock, Timeout
 
 from quantmap.core.errors import QuantmapError
 from quantmap.files import storage
+from quantmap.files.cache import is_unchanged_result, remember_result
 from quantmap.study.jobs import logging_to
 
 SPARES = Path(".snakemake/spares")
 # Hours of work that cannot be redone while the corpus is away.
 _FROM_CORPUS = ("scan-", "vocabulary-", "count-", "ppmi-", "svd-", "word2vec-")
+# Folders of reports/STUDY that are replaced whole, and those where a user's files may stay.
+_WHOLE, _SHARED = (
+    ("model", "spaces", "own", "predictions"),
+    ("tables", "details", "figures", "plots"),
+)
+STUDY = "study"  # what the cache remembers published files by
 
 
 def claim(root: Path) -> FileLock:
@@ -53,7 +62,12 @@ def deliver(
 ) -> None:
     """`parts` has the jobs' folders that are copied whole, by their place under `out`."""
     with logging_to(log, "deliver") as logger:
-        publish(Path(report), parts, Path(out))
+        aside = Path(log).parent / "replaced" / time.strftime("%Y-%m-%d-%H%M%S")
+        if kept := publish(Path(report), parts, Path(out), aside):
+            logger.warning(
+                f"{len(kept):,} files in {out} were not as this machine published them (first: "
+                f"{kept[0]}). They are kept in {aside}."
+            )
         root = Path(report).parent
         shutil.rmtree(SPARES / root.name, ignore_errors=True)
         if tidy:
@@ -63,26 +77,40 @@ def deliver(
         logger.info(f"\nThe report is {out}/index.html, and the model {out}/model.\n")
 
 
-def publish(report: Path, parts: dict[str, str], out: Path) -> None:
-    """Replace what an earlier run put in `out`, and leave any other file alone."""
+def publish(report: Path, parts: dict[str, str], out: Path, aside: Path) -> list[Path]:
+    """Replace what an earlier run put in `out`. Returns the files that were moved `aside` first,
+    as a person may have changed them. Any other file of theirs stays where it is."""
     files = storage.read_manifest(report, "report")["files"]
     storage.read_manifest(Path(parts["model"]), "model")
+    new = {out / name: report / name for name in files if name != "metrics.json"}
+    for place, folder in parts.items():
+        found = sorted(path for path in Path(folder).rglob("*") if path.is_file())
+        new |= {out / place / path.relative_to(folder): path for path in found}
     # The metrics go first and come back last, so they never stand beside another run's tables.
-    (out / "metrics.json").unlink(missing_ok=True)
-    for folder in ("model", "spaces", "own", "predictions"):
+    new[out / "metrics.json"] = report / "metrics.json"
+    present = [p for name in (*_WHOLE, *_SHARED) for p in (out / name).rglob("*") if p.is_file()]
+    kept = []
+    for path in dict.fromkeys([*filter(Path.is_file, reversed(new)), *present]):
+        if _is_published(path, out) or (path in new and filecmp.cmp(path, new[path], False)):
+            path.unlink()
+        elif path in new or path.relative_to(out).parts[0] in _WHOLE:
+            (moved := aside / path.relative_to(out)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(path, moved)
+            kept.append(path)
+    for folder in _WHOLE:
         shutil.rmtree(out / folder, ignore_errors=True)
     (out / "spaces").mkdir(parents=True)
     (out / "spaces" / ".gitignore").write_text("*\n")  # whatever the study's own says
-    for place, folder in parts.items():
-        # A copy that breaks off lacks a file that its manifest lists, and so is refused.
-        shutil.copytree(folder, out / place, copy_function=shutil.copyfile)
-    for folder in ("tables", "details", "figures", "plots"):
-        for stale in (out / folder).glob("*"):
-            if stale.is_file() and f"{folder}/{stale.name}" not in files:
-                stale.unlink()
-    for name in sorted(files, key=lambda name: name == "metrics.json"):
-        with storage.writing_file(out / name) as copy:
-            shutil.copyfile(report / name, copy)
+    # A copy that breaks off lacks a file that its manifest lists, and so is refused.
+    for path, source in new.items():
+        with storage.writing_file(path) as copy:
+            shutil.copyfile(source, copy)
+            remember_result(copy, STUDY)
+    return kept
+
+
+def _is_published(path: Path, out: Path) -> bool:
+    return path == out / "spaces" / ".gitignore" or is_unchanged_result(path, STUDY)
 
 
 def prune(root: Path, current: Collection[str]) -> None:

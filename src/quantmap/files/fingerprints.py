@@ -46,7 +46,9 @@ class Fingerprints:
     def __init__(self, memo: Path) -> None:
         self._memo, self._known, self._changed = memo, {}, False
         with suppress(OSError, ValueError):
-            self._known = storage.read_json(memo)
+            known = storage.read_json(memo)
+            if isinstance(known, dict) and known.pop("checksum", None) == digest(known):
+                self._known = known
 
     def of_file(self, path: Path) -> str:
         return str(self._remembered(path, _checksum))
@@ -69,10 +71,10 @@ class Fingerprints:
     def save(self) -> None:
         if self._changed:
             with storage.writing_file(self._memo) as draft:
-                storage.write_json(draft, self._known)
+                draft.write_text(json.dumps(self._known | {"checksum": digest(self._known)}))
 
     def _remembered(self, path: Path, compute: Callable[[Path], Any]) -> Any:
-        name, now = str(path.absolute()), stamp(path)
+        name, now = f"{compute.__name__} {path.absolute()}", stamp(path)
         if self._known.get(name, [None])[0] != now:
             self._known[name], self._changed = [now, compute(path)], True
         return self._known[name][1]
