@@ -66,7 +66,7 @@ studies:
       - { path: data/raw/wikipedia, format: wikipedia, optional: true }
     vectors:
       word2vec: pinned:google-news # the norms' own rows; pinned:google-news-full is all 1.7 GB
-    encoder: hf:Xenova/all-MiniLM-L6-v2
+    encoder: hf:Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9:onnx/model.onnx
     norm_sets:
       qmr: { file: "pinned:qmr", test_concepts: 141 }
       ad: { file: "pinned:ad", test_concepts: 12 }

@@ -14,10 +14,11 @@ from quantmap.english.senses import find_sense
 from quantmap.language.names import as_phrase, split_sense
 from quantmap.vectors.embedder import Embedder
 from quantmap.vectors.encoder import Encoder
-from quantmap.vectors.encoder_files import PLAIN
+from quantmap.vectors.encoder_files import DEFAULT
 
-ENCODER = Encoder(f"hf:Xenova/all-MiniLM-L6-v2{PLAIN}")
+ENCODER = Encoder(DEFAULT)
 DEFINITIONS, TAXONOMY = "builtin:definitions", "builtin:taxonomy"
+DEFINITIONS_BY = f"{DEFINITIONS} by "  # in a stored model, before the name of the encoder
 TAXONOMY_DIMENSIONS = 2048
 
 
@@ -26,9 +27,10 @@ class Definitions(Embedder):
     """Encodes "yak, a kind of wild ox: large long-haired wild ox of Tibet"."""
 
     given: Mapping[str, str] = field(default_factory=dict)  # a user's, which beat WordNet's
+    encoder: Encoder = ENCODER  # always a pinned one
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return ENCODER.embed(texts)
+        return self.encoder.embed(texts)
 
     def embed_concepts(self, concepts: Sequence[str]) -> np.ndarray:
         texts = [self._text(concept) for concept in concepts]
@@ -65,7 +67,7 @@ class Definitions(Embedder):
         return f"{concept} {how} {synset.name}: {synset.definition.replace(';', ',')}"
 
     def _store(self, folder: Path) -> str:
-        return DEFINITIONS
+        return DEFINITIONS_BY + self.encoder.source
 
 
 @dataclass(frozen=True)

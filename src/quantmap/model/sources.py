@@ -10,7 +10,7 @@ import numpy as np
 
 from quantmap.core.errors import QuantmapError, wrong_type
 from quantmap.core.plugins import only_subclass, run_file
-from quantmap.english.embedders import EMBEDDERS
+from quantmap.english.embedders import DEFINITIONS_BY, EMBEDDERS, Definitions
 from quantmap.files import storage
 from quantmap.vectors.arrays import in_memory, is_words_and_array, read_arrays, with_word_list
 from quantmap.vectors.cut import cut_space
@@ -74,6 +74,8 @@ def open_stored(name: str, model: Path, manifest: Mapping[str, Any]) -> Embedder
     """The source that `Embedder._store` gave this name."""
     if name.startswith(OWN):
         return Awaited(name.removeprefix(OWN))
+    if name.startswith(DEFINITIONS_BY + PREFIX):
+        return Definitions(encoder=Encoder(name.removeprefix(DEFINITIONS_BY)))
     if name.startswith(PREFIX) and manifest["format"] == 1:  # trained on the mean of the tokens
         return Encoder(name + PLAIN)
     if name.startswith(PREFIX) or name in EMBEDDERS:

@@ -1,6 +1,7 @@
 """A sentence encoder, which gives any word or phrase a vector."""
 
 import importlib.util
+import os
 import shutil
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,7 @@ from quantmap.vectors.encoder_files import (
     TOKENIZERS,
     WEIGHTS,
     EncoderFiles,
+    in_full,
 )
 from quantmap.vectors.space import unit_rows
 
@@ -42,7 +44,7 @@ _POOLINGS: dict[str, Callable[[np.ndarray], Any]] = {
 
 @dataclass(frozen=True)
 class Encoder(Embedder):
-    source: str  # hf:NAME, hf:NAME@REVISION, or a folder
+    source: str  # hf:NAME[@REVISION][:FILE], or a folder
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """As sentence-transformers would, by the model's own pooling, normalisation and prompt."""
@@ -51,7 +53,7 @@ class Encoder(Embedder):
                 _torch_model(self._model).encode(list(texts), show_progress_bar=False)
             )
         recipe = self._model.recipe
-        tokenizer, network = _onnx_model(*self._onnx, recipe.longest)
+        tokenizer, network = self._loaded()
         wanted = {entry.name for entry in network.get_inputs()}
         whole = [recipe.prompt + text for text in texts]
         encoded = tokenizer.encode_batch([t.lower() for t in whole] if recipe.lower_case else whole)
@@ -87,19 +89,44 @@ class Encoder(Embedder):
     @property
     def files(self) -> list[Path]:
         """Those that its vectors depend on, downloaded if need be."""
-        main = self._onnx or filter(None, map(self._model.find, (*TOKENIZERS[:1], *WEIGHTS)))
+        if self._onnx:
+            main = [*self._onnx, *self._model.split_weights.values()]
+        else:
+            main = list(filter(None, map(self._model.find, (*TOKENIZERS[:1], *WEIGHTS))))
         return [*main, *self._model.settings.values()]
+
+    @property
+    def pinned(self) -> str:
+        """The name that means exactly these files, whatever is published or cached later."""
+        if not (repository := self._model.repository):
+            return self.source
+        network = self._model.network if self._onnx else next(filter(self._model.find, WEIGHTS), "")
+        is_plain = bool(self._onnx) and not self._model.settings  # and so needs no look-up
+        name = f"{PREFIX}{repository.name}@{repository.commit}"
+        return name + f":{network}" * bool(network) + PLAIN * is_plain
+
+    def _loaded(self) -> tuple[Any, Any]:
+        """The tokenizer and the network, downloaded again if damage keeps them from loading."""
+        assert self._onnx
+        files = self.files
+        try:
+            return _onnx_model(*self._onnx, self._model.recipe.longest)
+        except QuantmapError:
+            if not self._model.mend(*files):
+                raise
+        mended = Encoder(self.pinned)  # whose network may name weights that the damaged one hid
+        return _onnx_model(*mended.files[:2], self._model.recipe.longest)
 
     @cached_property
     def _model(self) -> EncoderFiles:
-        return EncoderFiles(self.source)
+        return EncoderFiles(in_full(self.source))
 
     @cached_property
     def _onnx(self) -> tuple[Path, Path] | None:
         """The tokenizer and the network; or None if sentence-transformers must run the model."""
-        tokenizer, network = self._model.find(*TOKENIZERS), self._model.find(*NETWORKS)
+        tokenizer, network = self._model.find(*TOKENIZERS), self._model.network
         if tokenizer and network and not self._model.recipe.has_further_layers:
-            return tokenizer, network
+            return tokenizer, self._model.get(network)
         if not (network or self._model.find("config.json", *WEIGHTS)):
             raise QuantmapError(
                 f"{self.source} is no encoder: it has no {NETWORKS[0]} or {WEIGHTS[0]}"
@@ -114,16 +141,15 @@ class Encoder(Embedder):
 
     def _store(self, folder: Path) -> str:
         """A local encoder is copied in, so that the model can be moved."""
-        if self.source.startswith(PREFIX):
-            is_plain = not self._model.settings and self._onnx  # and so needs no look-up
-            return self.source.removesuffix(PLAIN) + PLAIN * bool(is_plain)
+        if self._model.repository:
+            return self.pinned
         if not self._onnx:
             shutil.copytree(
                 self.source, folder, ignore=shutil.ignore_patterns(".*", "*.bin", "*.h5")
             )
             return folder.name
         named = dict(zip((TOKENIZERS[0], NETWORKS[1]), self._onnx, strict=True))
-        for name, path in (named | self._model.settings).items():
+        for name, path in (named | self._model.split_weights | self._model.settings).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, folder / name)
         return folder.name
@@ -132,11 +158,16 @@ class Encoder(Embedder):
 # Loaded models are kept out of the instances, which must pickle for joblib.
 @lru_cache(maxsize=2)
 def _onnx_model(tokenizer_file: Path, network_file: Path, longest: int) -> tuple[Any, Any]:
+    # onnxruntime reports to Microsoft by default. Only the variable stops its first report, and
+    # only the call reaches builds that use Windows' own reporting.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
     from tokenizers import Tokenizer
 
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # a failure is reported below
     try:
         tokenizer = Tokenizer.from_file(str(tokenizer_file))
         network = onnxruntime.InferenceSession(network_file, options, ["CPUExecutionProvider"])
@@ -151,8 +182,9 @@ def _onnx_model(tokenizer_file: Path, network_file: Path, longest: int) -> tuple
 def _torch_model(model: EncoderFiles) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    name, revision = model.repository if model.source.startswith(PREFIX) else (model.source, None)
+    hub = model.repository
+    name, revision = (hub.name, hub.commit) if hub else (model.source, None)
     try:
         return SentenceTransformer(name, revision=revision, model_kwargs={"use_safetensors": True})
-    except (OSError, ValueError) as error:
+    except Exception as error:  # its downloads' errors share no other class
         raise QuantmapError(f"{model.source}: the encoder cannot be loaded ({error})") from error

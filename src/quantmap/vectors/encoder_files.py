@@ -1,23 +1,32 @@
 """Finding an encoder's files, in a folder or on Hugging Face, and reading how it is to be run."""
 
-import logging
+import mmap
 import os
+import posixpath
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from quantmap.core.errors import QuantmapError
 from quantmap.files import storage
+from quantmap.files.lfs import check_fetched
+from quantmap.vectors.hub import Repository
 
 PREFIX = "hf:"
 PLAIN = "#mean"  # after a name: take the mean of the tokens, whatever the model's settings say
 TOKENIZERS = ("tokenizer.json", "onnx/tokenizer.json")
+# In order of preference: full precision first.
 NETWORKS = tuple(
     f"{folder}model{kind}.onnx"
     for kind in ("", "_optimized", "_quantized")
     for folder in ("onnx/", "")
 )
+# The default encoder. Its name alone means this commit, which has no sentence-transformers settings.
+DEFAULT_NAME, DEFAULT_COMMIT = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
+DEFAULT = f"{PREFIX}{DEFAULT_NAME}@{DEFAULT_COMMIT}:{NETWORKS[0]}{PLAIN}"
 WEIGHTS = ("model.safetensors",)
 MODULES, PROMPTS, LIMITS = (
     "modules.json",
@@ -33,7 +42,8 @@ POOLINGS = {
     "weightedmean": "weightedmean_tokens",
     "lasttoken": "lasttoken",
 }
-log = logging.getLogger(__name__)
+# How protobuf writes a tensor's external_data entry {key: "location"}, up to its value's length.
+_LOCATION = re.compile(rb"\x0a\x08location\x12([\x01-\x7f]|[\x80-\xff][\x01-\x7f])")
 
 
 class Recipe(NamedTuple):
@@ -53,48 +63,79 @@ def is_encoder(source: str) -> bool:
     return source.startswith(PREFIX) or any(os.path.isfile(Path(source, n)) for n in names)  # noqa: PTH113
 
 
+def in_full(source: str) -> str:
+    """The default encoder by its whole name, and any other as it is."""
+    given = source.removesuffix(PLAIN)
+    short = (PREFIX + DEFAULT_NAME, f"{PREFIX}{DEFAULT_NAME}@{DEFAULT_COMMIT}")
+    return DEFAULT if given.removesuffix(f":{NETWORKS[0]}") in short else source
+
+
 @dataclass(frozen=True)
 class EncoderFiles:
-    source: str  # hf:NAME, hf:NAME@REVISION, or a folder
+    source: str  # hf:NAME[@REVISION][:FILE], or a folder
 
-    @property
-    def repository(self) -> tuple[str, str | None]:
-        name, _, revision = self.source.removeprefix(PREFIX).removesuffix(PLAIN).partition("@")
-        return name, revision or None
+    @cached_property
+    def repository(self) -> Repository | None:
+        if not self.source.startswith(PREFIX):
+            return None
+        name, _, revision = self._parts[0].partition("@")
+        return Repository(name, revision or (DEFAULT_COMMIT if name == DEFAULT_NAME else "main"))
+
+    @cached_property
+    def network(self) -> str | None:
+        """The ONNX file that is named, or else the best that there is."""
+        named = self._parts[1] if self.repository else ""
+        if not named:
+            return next(filter(self.find, NETWORKS), None)
+        if not named.endswith((".onnx", *WEIGHTS)) or not self.find(named):
+            raise QuantmapError(f"{self.source}: there is no network {named}")
+        return None if named in WEIGHTS else named
+
+    @cached_property
+    def split_weights(self) -> dict[str, Path]:
+        """The files in which a large ONNX network keeps its weights, by its own names for them."""
+        if self.source == DEFAULT or not self.network:  # the search reads the whole network
+            return {}
+        folder, found = posixpath.dirname(self.network), {}
+        for name in _locations(self.get(self.network)):
+            found[name] = self.get(posixpath.join(folder, _inside(name, self.source)))
+        return found
 
     def find(self, *names: str) -> Path | None:
-        """The first that there is. The cache comes first, and needs no network."""
-        if not self.source.startswith(PREFIX):
-            return next((p for name in names if (p := Path(self.source, name)).is_file()), None)
-        from huggingface_hub import errors, try_to_load_from_cache
+        """The first that the model has, whichever are in the cache."""
+        for name in names:
+            name = _inside(name, self.source)
+            path = self.repository.find(name) if self.repository else Path(self.source, name)
+            if path and path.is_file():
+                check_fetched(path)
+                return path
+        return None
 
-        repository, revision = self.repository
-        try:
-            cached = [try_to_load_from_cache(repository, n, revision=revision) for n in names]
-            if found := next((path for path in cached if isinstance(path, str)), None):
-                return Path(found)
-            unknown = [name for name, path in zip(names, cached, strict=True) if path is None]
-            return next(filter(None, map(self._download, unknown)), None)
-        except (OSError, errors.HFValidationError) as error:
-            cause = " ".join(str(error).split())
-            raise QuantmapError(
-                f"{self.source}: cannot get it from Hugging Face: {cause}"
-            ) from error
+    def get(self, name: str) -> Path:
+        if not (path := self.find(name)):
+            raise QuantmapError(f"{self.source} is not whole: it lacks {name}")
+        return path
+
+    def mend(self, *paths: Path) -> bool:
+        """Download again those that are damaged, and say whether any was."""
+        return self.repository is not None and any(list(map(self.repository.mend, paths)))
 
     @cached_property
     def settings(self) -> dict[str, Path]:
         """sentence-transformers' files, by their names in the model."""
-        if self.source.endswith(PLAIN) or not (modules := self._setting(MODULES)):
+        if self.source.endswith(PLAIN) or not (modules := self.find(MODULES)):
             return {}
-        pooling = [f"{m['path']}/config.json" for m in _read(modules) if "Pooling" in m["type"]]
-        found = {name: self._setting(name) for name in (MODULES, PROMPTS, LIMITS, *pooling)}
-        return {name: path for name, path in found.items() if path and ".." not in name}
+        pooling = [
+            f"{m['path']}/config.json" for m in self._read(modules) if "Pooling" in m["type"]
+        ]
+        found = {name: self.find(name) for name in (MODULES, PROMPTS, LIMITS, *pooling)}
+        return {name: path for name, path in found.items() if path}
 
     @cached_property
     def recipe(self) -> Recipe:
         if not self.settings:
             return Recipe()
-        read = {name: _read(path) for name, path in self.settings.items()}
+        read = {name: self._read(path) for name, path in self.settings.items()}
         kinds = {module["type"].rpartition(".")[2] for module in read.pop(MODULES)}
         prompts, limits = read.pop(PROMPTS, {}), read.pop(LIMITS, {})
         pooling: dict[str, Any] = next(iter(read.values()), {})
@@ -111,31 +152,39 @@ class EncoderFiles:
             bool(kinds - {"Transformer", "Pooling", "Normalize"}),
         )
 
-    def _setting(self, name: str) -> Path | None:
-        """The weights are at hand by now, so a lost connection need not stop the work."""
+    @property
+    def _parts(self) -> tuple[str, str]:
+        """NAME@REVISION, and FILE."""
+        repository, _, file = self.source.removeprefix(PREFIX).removesuffix(PLAIN).partition(":")
+        return repository, file
+
+    def _read(self, path: Path) -> Any:
+        with suppress(ValueError):
+            return storage.read_json(path)
+        self.mend(path)
         try:
-            return self.find(name)
-        except QuantmapError:
-            log.warning(
-                f"{self.source}: Hugging Face cannot be reached, so any {name} is not followed"
-            )
-            return None
-
-    def _download(self, name: str) -> Path | None:
-        from huggingface_hub import errors, hf_hub_download
-
-        try:
-            return Path(hf_hub_download(self.repository[0], name, revision=self.repository[1]))
-        except errors.RemoteEntryNotFoundError:
-            return None
-        except errors.LocalEntryNotFoundError as error:  # a mirror's 404 comes as this
-            if getattr(getattr(error.__cause__, "response", None), "status_code", None) == 404:
-                return None
-            raise
+            return storage.read_json(path)
+        except ValueError:
+            raise QuantmapError(f"{path} is not JSON") from None
 
 
-def _read(path: Path) -> Any:
-    try:
-        return storage.read_json(path)
-    except ValueError:
-        raise QuantmapError(f"{path} is not JSON") from None
+def _inside(name: str, source: str) -> str:
+    """A model names its own files, and must not have others read or copied."""
+    if (path := PureWindowsPath(name)).anchor or ".." in path.parts:  # knows both kinds of slash
+        raise QuantmapError(f"{source} names a file outside its own folder: {name}")
+    return posixpath.normpath(name)
+
+
+def _locations(network: Path) -> list[str]:
+    """Found in the bytes, which spares a dependency on the onnx package and a copy in memory."""
+    if not network.stat().st_size:
+        return []
+    names = set()
+    with network.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        # The tag of external_data and its length come just before; metadata has other tags.
+        for start, end in [match.span() for match in _LOCATION.finditer(data)]:
+            size = data[start + 11 : end]
+            length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(size))
+            if data[start - 2 - (end + length - start > 0x7F)] == 0x6A:
+                names.add(data[end : end + length].decode(errors="replace"))
+    return sorted(names)
