@@ -6,6 +6,7 @@ run that was killed, and whoever comes next settles it and clears it away.
 
 import glob
 import json
+import os
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ NEW, OLD, PLAN, LOCK = "new", "old", "plan.json", "lock"
 def workspace(folder: Path) -> Iterator[Path]:
     """On the folder's own disk, as the system's temporary folder is often small."""
     recover(folder)
-    is_inside = Path.cwd().is_relative_to(folder) or folder.is_mount()
+    is_inside = Path.cwd().is_relative_to(folder) or os.path.ismount(folder)
     place = folder if is_inside else folder.parent
     space = place / f"{PREFIX}{folder.name}.{uuid.uuid4().hex[:8]}.tmp"
     space.mkdir(parents=True)
