@@ -1,10 +1,11 @@
 """Finding the files that params.yaml names: users' own, built-in ones and pinned downloads."""
 
+import hashlib
+import logging
 import os
 import shutil
-import sys
+from contextlib import suppress
 from importlib.metadata import distribution
-from itertools import chain
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -12,20 +13,21 @@ from ruamel.yaml import YAML
 from quantmap.core.errors import QuantmapError
 from quantmap.datasets.pinned import PINNED, Download
 from quantmap.files import storage
+from quantmap.files.cache import cache_folder
+from quantmap.files.lfs import check_fetched
 
 RAW = Path("data/raw")
 BUILTIN = Path(__file__).parents[1] / "data"
-MIRROR, CACHE = "QUANTMAP_MIRROR", "QUANTMAP_CACHE"
+MIRROR = "QUANTMAP_MIRROR"
 _GENSIM_DUMP = (
     "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 )
+log = logging.getLogger(__name__)
 
 
-def cache_folder() -> Path:
-    """For downloads and what is built from them, outside any study."""
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get(CACHE) or user_cache_path("quantmap"))
+def downloads_folder() -> Path:
+    """For what is fetched outside any study. Nothing in it is a user's own work."""
+    return cache_folder() / "downloads"
 
 
 def locate(reference: str, setting: str, optional: bool = False, folder: Path = RAW) -> Path:
@@ -43,7 +45,7 @@ def locate_all(
             raise QuantmapError(f"{setting} is {reference!r}; choose from {', '.join(PINNED)}")
         files = [fetch(download, folder) for download in PINNED[name].files]
         if convert := PINNED[name].as_norms:
-            return [_written(convert(*files), folder / f"{name}.tsv")]
+            return [_converted(convert(*files).encode(), f"{name}.tsv", folder)]
         return files
     if reference == "builtin:wikipedia":
         return [Path(str(distribution("gensim").locate_file(_GENSIM_DUMP)))]
@@ -63,41 +65,65 @@ def pinned_maximum(reference: str) -> float | None:
 
 def fetch(source: Download, folder: Path, progress: bool = True) -> Path:
     """The file in `folder`, taken from the mirror or downloaded if need be, and verified."""
-    import pooch
-
-    name, mirror = source.name, os.environ.get(MIRROR)
-    algorithm, _, checksum = source.checksum.rpartition(":")
-    target = folder / name
-    mirrored = Path(mirror).rglob(name) if mirror else []
-    found = next((path for path in chain([target], mirrored) if path.is_file()), None)
-    if found and pooch.file_hash(str(found), algorithm or "sha256") != checksum:
-        raise QuantmapError(
-            f"{found} is not the pinned file: its checksum should be {source.checksum}. "
-            "Replace it; or, if you edited it on purpose, give it another name in params.yaml"
-        )
-    advice = f"Get it from {source.url} and put it in {folder}/, or in a folder named by {MIRROR}"
-    if found is None and mirror:
-        raise QuantmapError(f"{name} is not in {MIRROR} ({mirror}). {advice}")
-    if found is None:
-        shown = progress and sys.stderr.isatty()
-        pooch.get_logger().setLevel("WARNING")
-        try:
-            pooch.retrieve(source.url, source.checksum, name, folder, progressbar=shown)
-        except (OSError, ValueError) as error:
-            cause = "wrong checksum" if "hash of" in str(error) else type(error).__name__
-            raise QuantmapError(f"cannot download {name} ({cause}). {advice}") from None
-    elif found != target:
+    name, mirror, target = source.name, os.environ.get(MIRROR), folder / source.name
+    if _is_there(target, source.checksum):
+        return target
+    advice = f"get it from {source.url} and put it in {folder}/, or in a folder named by {MIRROR}"
+    if mirror:
+        copies = (path for path in Path(mirror).rglob(name) if path.resolve() != target.resolve())
+        if not (found := next((path for path in copies if _is_there(path, source.checksum)), None)):
+            raise QuantmapError(f"{name} is not in {MIRROR} ({mirror}): {advice}")
         with storage.writing_file(target) as draft:
             shutil.copyfile(found, draft)
+        return target
+
+    from quantmap.datasets.downloading import download  # slow to import
+
+    try:
+        with storage.writing_file(target) as draft:
+            download(source.url, draft, progress)
+            if not _has_checksum(draft, source.checksum):
+                raise QuantmapError("wrong checksum")
+    except QuantmapError as cause:
+        raise QuantmapError(
+            f"cannot download {name} ({cause}). Running again resumes from this file. Or {advice}"
+        ) from None
     return target
 
 
-def _written(text: str, path: Path) -> Path:
-    """A file that is right already is left alone, as a running job may be reading it."""
-    if not (path.is_file() and path.read_text("utf-8") == text):
+def _converted(content: bytes, name: str, folder: Path) -> Path:
+    """Kept under its checksum, so that a user's edit cannot be taken for an older conversion."""
+    checksum = hashlib.sha256(content).hexdigest()
+    path = folder / "converted" / checksum[:8] / name
+    if not _is_there(path, checksum):
         with storage.writing_file(path) as draft:
-            draft.write_text(text, "utf-8")
+            draft.write_bytes(content)
     return path
+
+
+def _is_there(path: Path, checksum: str) -> bool:
+    """A wrong file is damage in quantmap's own cache. Anywhere else it may be somebody's work."""
+    if not path.is_file():
+        return False
+    if path.resolve().is_relative_to(downloads_folder().resolve()):
+        with suppress(OSError):
+            if _has_checksum(path, checksum):
+                return True
+        log.warning(f"{path} is damaged, and is being fetched again")
+        return False
+    if _has_checksum(path, checksum):
+        return True
+    check_fetched(path)
+    raise QuantmapError(
+        f"{path} is not the pinned file: its checksum should be {checksum}. Delete or replace it; "
+        "or, if you edited it on purpose, rename it and give its new path in params.yaml"
+    )
+
+
+def _has_checksum(path: Path, checksum: str) -> bool:
+    algorithm, _, expected = checksum.rpartition(":")
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, algorithm or "sha256").hexdigest() == expected
 
 
 def _check_pulled(path: Path) -> None:

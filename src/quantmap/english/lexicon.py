@@ -3,14 +3,18 @@
 import csv
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from zlib_ng import zlib_ng
+
 from quantmap.datasets.pinned import github
-from quantmap.datasets.sources import BUILTIN, cache_folder, fetch
+from quantmap.datasets.sources import BUILTIN, downloads_folder, fetch
 from quantmap.files import storage
+from quantmap.files.cache import cache_folder
 from quantmap.language.names import normalise
 
 CHECKSUMS = BUILTIN / "english" / "wordnet.tsv"
@@ -55,11 +59,16 @@ class Lexicon:
 
 
 def lexicon_file() -> Path:
+    """Converted again whenever it does not match the checksum that lies beside it."""
     path = cache_folder() / f"wordnet-{EDITION[:8]}-{LAYOUT}.json"
-    if not path.is_file():
-        converted = _convert(list(_downloads()))
-        with storage.writing_file(path) as draft:
-            draft.write_text(json.dumps(converted), "utf-8")
+    checksum = path.with_suffix(".crc32")
+    with suppress(OSError, ValueError):
+        if zlib_ng.crc32(path.read_bytes()) == int(checksum.read_bytes()):
+            return path
+    converted = json.dumps(_convert(list(_downloads()))).encode()
+    for file, content in ((path, converted), (checksum, b"%d" % zlib_ng.crc32(converted))):
+        with storage.writing_file(file) as draft:
+            draft.write_bytes(content)
     return path
 
 
@@ -74,7 +83,7 @@ def _downloads() -> Iterator[Path]:
     rows = list(csv.reader(CHECKSUMS.read_text("utf-8").splitlines(), delimiter="\t"))[1:]
     files = github("globalwordnet/english-wordnet", EDITION, "src/yaml/", dict(rows))
     for file in tqdm(files, "fetching WordNet (50 MB)", unit=" files", disable=None):
-        yield fetch(file, cache_folder() / "downloads" / "wordnet", progress=False)
+        yield fetch(file, downloads_folder() / "wordnet", progress=False)
 
 
 def _convert(files: list[Path]) -> list[Any]:

@@ -144,9 +144,8 @@ class Encoder(Embedder):
         if self._model.repository:
             return self.pinned
         if not self._onnx:
-            shutil.copytree(
-                self.source, folder, ignore=shutil.ignore_patterns(".*", "*.bin", "*.h5")
-            )
+            unused = shutil.ignore_patterns(".*", "*.bin", "*.h5")
+            shutil.copytree(self.source, folder, ignore=unused, copy_function=shutil.copyfile)
             return folder.name
         named = dict(zip((TOKENIZERS[0], NETWORKS[1]), self._onnx, strict=True))
         for name, path in (named | self._model.split_weights | self._model.settings).items():
