@@ -1,38 +1,53 @@
-"""The sentences of plain prose or CoNLL-U, each with its line, read as a stream."""
+"""The sentences of plain prose, Markdown or CoNLL-U, each with the line on which it starts."""
 
 import io
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-import sentencex
-
 from quantmap.core.errors import QuantmapError
+from quantmap.corpus.citations import without_citations
+from quantmap.corpus.ebooks import without_licence
+from quantmap.corpus.hyphens import with_whole_words
+from quantmap.corpus.markdown import is_markdown, prose_of_markdown
+from quantmap.corpus.omissions import Line, Omissions
+from quantmap.corpus.passages import passages, plain_characters, without_terminal_codes
+from quantmap.corpus.splitting import split
 from quantmap.files.compression import open_bytes
 
-Line = tuple[int, str]
-PIECE = 10_000  # characters; the splitter's time grows faster than a paragraph's length
-WRAPPED_FROM = 55  # characters: a line this long, with no stop, runs on into the next
+log = logging.getLogger(__name__)
+
+HEAD = 50  # lines, from which the format is told
 _TOKEN = re.compile(r"\d+(?:[-.]\d+)?\t(?:[^\t]*\t){8}")
-_ENDS = re.compile(r"""[.!?:]["'”’)]*$""")
+_MARKDOWN = re.compile(r"^```\w*$|\w\]\([^\s()]*[./][^\s()]*\)")
 
 
 def read_sentences(path: Path, encoding: str) -> Iterator[Line]:
+    """A stream, except of Markdown. What was left out is logged at the end."""
+    omissions = Omissions()
     with open_bytes(path) as stream:
         text = io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding)
-        lines = ((number, line.rstrip("\n")) for number, line in enumerate(text, 1))
+        lines = enumerate((without_terminal_codes(line.rstrip("\n")) for line in text), 1)
         try:
-            head = list(islice(lines, 50))
-            if any("\0" in line for _, line in head):
-                raise UnicodeError
-            is_conllu = any(_TOKEN.match(line) for _, line in head)
-            yield from (
-                _of_conllu(path, chain(head, lines)) if is_conllu else _of_prose(chain(head, lines))
-            )
+            head = list(islice(lines, HEAD))
+            if nul := next((number for number, line in head if "\0" in line), None):
+                raise QuantmapError(
+                    f"{path}, line {nul}: a NUL character, so this is not {encoding} text. "
+                    "For UTF-16, set --encoding; otherwise save the file as plain text"
+                )
+            if any(_TOKEN.match(line) for _, line in head):
+                yield from _of_conllu(path, chain(head, lines))
+            else:
+                if not is_markdown(path) and any(_MARKDOWN.search(line) for _, line in head):
+                    log.warning(f"{path} is read as plain text; if it is Markdown, name it .md")
+                yield from _of_prose(path, chain(head, lines), omissions)
         except UnicodeError:
             raise QuantmapError(f"{path} is not {encoding} text; set --encoding") from None
         text.detach()
+    if omissions.counts:
+        log.warning(f"{path}: left out {omissions}")
 
 
 def _of_conllu(path: Path, lines: Iterable[Line]) -> Iterator[Line]:
@@ -41,7 +56,7 @@ def _of_conllu(path: Path, lines: Iterable[Line]) -> Iterator[Line]:
     for number, line in chain(lines, [(0, "")]):
         if not line.strip():
             if words:
-                yield start, "".join(words).strip()
+                yield start, plain_characters("".join(words))
             words, covered = [], 0
         elif not line.startswith("#"):
             if not _TOKEN.match(line):
@@ -53,36 +68,9 @@ def _of_conllu(path: Path, lines: Iterable[Line]) -> Iterator[Line]:
                 words.append(form + " " * ("SpaceAfter=No" not in more))
 
 
-def _of_prose(lines: Iterable[Line]) -> Iterator[Line]:
-    run: list[Line] = []
-    for number, line in lines:
-        line = " ".join(line.split())
-        if run and not (_runs_on(run[-1][1], line) and len(run) < 200):
-            yield from _split(run)
-            run = []
-        if line:
-            run.append((number, line))
-    yield from _split(run)
-
-
-def _runs_on(line: str, following: str) -> bool:
-    if not following or _ENDS.search(line):
-        return False
-    return following[0].islower() or WRAPPED_FROM <= len(line) <= 2 * WRAPPED_FROM
-
-
-def _split(run: list[Line]) -> Iterator[Line]:
-    text, position = " ".join(line for _, line in run), 0
-    lines, end, number = iter(run), 0, 0
-    while position < len(text):
-        found = [s for s in sentencex.segment("en", text[position : position + PIECE]) if s.strip()]
-        is_last = position + PIECE >= len(text)
-        for sentence in found[:-1] if found[1:] and not is_last else found:
-            position = max(position, text.find(sentence.strip(), position))
-            while position >= end:
-                number, line = next(lines)
-                end += len(line) + 1
-            yield number, sentence.strip()
-            position += len(sentence.strip())
-        if is_last:
-            break
+def _of_prose(path: Path, lines: Iterator[Line], omissions: Omissions) -> Iterator[Line]:
+    lines = without_licence(lines, omissions)
+    if is_markdown(path):
+        lines = prose_of_markdown(path, lines, omissions)
+    for passage in passages(lines, omissions):
+        yield from split(without_citations(with_whole_words(passage), omissions))

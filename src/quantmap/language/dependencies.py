@@ -24,6 +24,7 @@ _OPENERS = (*DETERMINERS, "many", "several")
 _POINTING = (
     "none other others such same following certain various both either these those next last"
 )
+_FAMILIAR_MARKS = str.maketrans("’„«»‹›", "'““”“”")  # those that spaCy was trained on
 Token = Any
 
 
@@ -42,7 +43,8 @@ def _pipeline() -> Any:
 
 def read_long(parser: Parser, sentences: Sequence[str]) -> list[ParsedSentence | str]:
     """Each sentence's reading, or why it has none."""
-    texts = [" ".join(text.replace("’", "'").split()) for text in sentences]
+    texts = [" ".join(text.translate(_FAMILIAR_MARKS).split()) for text in sentences]
+    texts = [re.sub(",$", ".", text) for text in texts]  # speech that was cut from "he said"
     parses = _pipeline().pipe((t for t in texts if len(t) <= LONGEST_SENTENCE), batch_size=128)
     return [
         _read(parser, next(parses)) if len(text) <= LONGEST_SENTENCE else TOO_LONG for text in texts
@@ -63,7 +65,9 @@ def _read_simply(parser: Parser, parse: Any) -> ParsedSentence | None:
     if len(words) > 20:
         return None
     try:
-        found = parser.read(parse.text)
+        found = parser.read(
+            "".join(t.whitespace_ if _is_quote(t) else t.text_with_ws for t in parse)
+        )
     except QuantmapError:
         return None
     if not parse.text.endswith((".", "!")) and found.feature not in parser.features:
@@ -103,7 +107,7 @@ def _read_clause(parser: Parser, noun: Token) -> ParsedSentence | str:
     if noun.tag_ == "NN" and noun.conjuncts and noun.conjuncts[-1].tag_ == "NNS":
         last = noun.conjuncts[-1]  # "flea and tick collars" are collars
         noun = last if last.nbor(-1).dep_ == "compound" else noun
-    before = [t for t in parse[first : noun.i] if t.text not in "\"“‘'(•*"]
+    before = [t for t in parse[first : noun.i] if t.text not in "'(•*" and not _is_quote(t)]
     words = [token.lower_ for token in before]
     denied = words[:1] == ["not"] or (verb.left_edge.lower_ == "not" and words[:1] == ["all"])
     start = next((i for i, word in enumerate(words[:3]) if word in _OPENERS), None)
@@ -136,6 +140,13 @@ def _read_clause(parser: Parser, noun: Token) -> ParsedSentence | str:
     notes += ["the feature is the start of a longer predicate"] * is_cut
     is_partial = is_cut or any(token.dep_ != "conj" for token in left_out)
     return replace(found, notes=(*found.notes, *notes), is_partial=is_partial)
+
+
+def _is_quote(token: Token) -> bool:
+    """A quotation mark, which the apostrophe of "birds' wings" is not."""
+    if token.text == "'":
+        return token.tag_ != "POS" or any(t.tag_ == "``" for t in token.doc[: token.i])
+    return token.text in '"“”‘'
 
 
 def _auxiliaries(verb: Token) -> list[Token]:
@@ -202,7 +213,7 @@ def _predicate(noun: Token, verb: Token) -> tuple[list[Token], bool]:
             "which",
         ):
             break
-        if token.text not in '"“”.!' and token.lower_ != "also":
+        if token.lower_ not in (".", "!", "also") and not _is_quote(token):
             tokens.append(token)
     start = sorted([*lefts, *adverbs[:1]], key=lambda token: token.i)
     return [*start, verb, *tokens[:LONGEST_PREDICATE]], len(tokens) > LONGEST_PREDICATE
