@@ -14,11 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from quantmap.language import morphology
-from quantmap.language.names import split_sense
+from quantmap.language.names import LONGEST_NAME, split_sense
 
 EXACT, HEAD = "exact", "head of compound"
 RARE, MISSING = "too rare", "missing"
-LONGEST_NAME = 100
 
 
 class Match(NamedTuple):

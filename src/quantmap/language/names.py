@@ -2,14 +2,34 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 _SENSE_TAG = re.compile(r"_?\(([^()]*)\)$")
 PREPOSITIONS = ("in", "on", "at", "with", "without", "from", "for", "of", "under", "near")
+LONGEST_NAME = 300  # characters. Encoding a name takes time and memory that grow with its square.
 
 
 def normalise(name: str) -> str:
     """`Has  whiskers ` is `has_whiskers`."""
     return "_".join(unicodedata.normalize("NFC", name).lower().split())
+
+
+def too_long(name: str) -> str:
+    """Why a name of over LONGEST_NAME characters is refused."""
+    return (
+        f"{shortened(name)!r} has {len(name):,} characters, over the limit of {LONGEST_NAME} for a "
+        "concept or a feature. Shorten it, or move the text to a column of its own"
+    )
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def some_names(names: Sequence[str], most: int = 12) -> str:
+    """For a message: the first few, and how many more there are."""
+    more = f" and {len(names) - most:,} more" * (len(names) > most)
+    return ", ".join(map(shortened, names[:most])) + more
 
 
 def split_sense(concept: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from quantmap.core.errors import QuantmapError, wrong_type
-from quantmap.language.names import normalise
+from quantmap.language.names import LONGEST_NAME, normalise, too_long
 from quantmap.model.grid import PAIR
 from quantmap.sheets.sheet import CONCEPT, FEATURE
 
@@ -30,7 +30,11 @@ def as_pairs(given: Any) -> pd.DataFrame:
         table = pd.DataFrame(rows, columns=PAIR, dtype=object)
     if table.empty:
         raise QuantmapError("there are no pairs to predict")
-    return table.astype(dict.fromkeys(PAIR, "str"))
+    table = table.astype(dict.fromkeys(PAIR, "str"))
+    for names in (table.iloc[:, 0], table.iloc[:, 1]):
+        for row in np.flatnonzero(names.str.len() > LONGEST_NAME):
+            raise QuantmapError(f"pair {row + 1:,}: {too_long(names.iloc[row])}")
+    return table
 
 
 def _of_frame(given: pd.DataFrame) -> pd.DataFrame:

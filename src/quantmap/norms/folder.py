@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from quantmap.files.lfs import check_fetched
 from quantmap.language.names import normalise
 from quantmap.norms.norms import Norms
 from quantmap.quantifiers.scale import NO, QUANTIFIERS, Weights
@@ -16,6 +17,7 @@ LABELS, PANELS = "labels", "panels"
 
 
 def read_rows(path: Path) -> Iterator[dict[str, str]]:
+    check_fetched(path)
     lines = (line for line in path.read_text("utf-8").splitlines() if not line.startswith("#"))
     return csv.DictReader(lines, delimiter="\t")
 

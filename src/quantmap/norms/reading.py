@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from quantmap.core.errors import QuantmapError
-from quantmap.language.names import normalise
+from quantmap.language.names import normalise, some_names
 from quantmap.norms.feature_types import feature_types
+from quantmap.norms.finding import find_judgements
 from quantmap.norms.folder import folder_files, read_labels
 from quantmap.norms.gold import Gold
-from quantmap.norms.judgements import NAME_COLUMNS, Judgements, check_size, find_judgements
+from quantmap.norms.judgements import NAME_COLUMNS, Judgements, check_size
 from quantmap.norms.layout import Layout
 from quantmap.norms.norms import Norms, Remark
 from quantmap.norms.pooling import Rows, pool
-from quantmap.norms.votes import NO_LABEL, Votes, read_votes
+from quantmap.norms.votes import NO_LABEL, NONE, Votes, read_votes
 from quantmap.quantifiers.scale import NO, Weights
 from quantmap.sheets.reading import read_sheet
 from quantmap.sheets.sheet import Sheet
@@ -47,14 +48,16 @@ def read_set(name: str, file: NormFile, gold: Gold) -> Norms:
     found = find_judgements(whole, file.layout)
     sheet, remarks = found.sheet, []
     for row in sheet.rows((sheet.codes[:, :2] == 0).any(axis=1)):
-        raise sheet.error(row, "a judgement needs both a concept and a feature")
+        advice = ". If this is a second header row, delete it" * (row.line == sheet.row(0).line)
+        raise sheet.error(row, f"a judgement needs both a concept and a feature{advice}")
+    sheet.columns([0, 1]).check_names()
     (rows, concepts), (columns, features) = _names(sheet, 0), _names(sheet, 1)
     cells = rows * len(features) + columns
 
     def pair(cell: int) -> tuple[str, str]:
         return concepts[cell // len(features)], features[cell % len(features)]
 
-    codes, votes = _votes(found, file.layout)
+    codes, votes, on_none = _votes(found, file.layout)
     labels, shares, stated = votes.labels[codes[:, 1:]], votes.shares[codes[:, 1:]], codes[:, 0]
     stated, is_stray = votes.shares[stated], np.isin(codes, list(votes.strays)).any(axis=1)
     is_blank = (labels == NO_LABEL).all(axis=1) & np.isnan(shares).all(axis=1)
@@ -92,7 +95,7 @@ def read_set(name: str, file: NormFile, gold: Gold) -> Norms:
     norms.pairs.insert(5, "exhaustive", is_exhaustive)
     norms.pairs.insert(6, "listed", not is_exhaustive)
     norms.pairs["model_labelled"] = sheet.model_labelled
-    notices = [*found.notices, *_on_scale(sheet, votes, file), *on_unlisted]
+    notices = [*found.notices, *on_none, *_on_scale(sheet, votes, file), *on_unlisted]
     notices += _near_twins(concepts) + _near_twins(features)
     said = tuple(f"{name}: {notice}" for notice in notices)
     return replace(norms, remarks=tuple(remarks), types=feature_types(whole), notices=said)
@@ -114,7 +117,7 @@ def _spellings(sheet: Sheet, features: list[str]) -> list[str]:
     return [spelt.get(feature, feature) for feature in features]
 
 
-def _votes(found: Judgements, layout: Layout) -> tuple[np.ndarray, Votes]:
+def _votes(found: Judgements, layout: Layout) -> tuple[np.ndarray, Votes, list[str]]:
     sheet, values = found.sheet, found.sheet.codes[:, 2:]
     places, codes = pd.factorize(values.ravel())
     places, votes = (
@@ -124,9 +127,28 @@ def _votes(found: Judgements, layout: Layout) -> tuple[np.ndarray, Votes]:
     for at, column in np.argwhere(np.isin(places, list(votes.problems)))[:1]:
         message = votes.problems[places[at, column]]
         if found.headings and at == 0:
-            message += f". If {', '.join(found.headings.cells)} are headings, {NAME_COLUMNS}"
+            message += f". If {some_names(found.headings.cells, 30)} are headings, {NAME_COLUMNS}"
         raise sheet.error(sheet.row(at), message)
-    return places, votes
+    is_none = votes.labels == NO
+    is_none[is_none] = [text.lower() == NONE for text in sheet.texts[codes[is_none]]]
+    return places, *(_settle_none(sheet, places, votes, is_none) if is_none.any() else (votes, []))
+
+
+def _settle_none(
+    sheet: Sheet, places: np.ndarray, votes: Votes, is_none: np.ndarray
+) -> tuple[Votes, list[str]]:
+    """`None` is "no" among quantifiers, and a skipped trial among numbers or yes and no."""
+    cells, given = is_none[places], np.unique(places[:, 1:])
+    others = given[~is_none[given]]
+    labels, has_numbers = votes.labels[others], not np.isnan(votes.shares[others]).all()
+    line = sheet.lines[cells.any(axis=1).argmax()]
+    found = f"None, in {cells.sum():,} of the cells (first: line {line}), is read as"
+    if has_numbers and not (labels > NO).any():
+        advice = "write no or the lowest value where it means none of them"
+        skipped = votes._replace(labels=np.where(is_none, NO_LABEL, votes.labels))
+        return skipped, [f"{found} no answer; {advice}"]
+    notice = f"{found} the quantifier no; if it stands for no answer, pass --missing none"
+    return votes, [notice] * bool(has_numbers or (labels == NO).any())
 
 
 def _norms(

@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from quantmap.language.names import shortened
 from quantmap.norms.layout import Layout
 from quantmap.quantifiers.scale import QUANTIFIERS
 
 KIND = "kind"  # QMR's label for what holds of the kind and not of its instances
-LABELS = {name: name for name in (*QUANTIFIERS, KIND)} | {"concept": KIND, "none": "no"}
+NONE = "none"  # a quantifier, but also what Python and PsychoPy write for a skipped trial
+LABELS = {name: name for name in (*QUANTIFIERS, KIND)} | {"concept": KIND, NONE: "no"}
 TRUTHS = {"yes": 1.0, "true": 1.0, "false": 0.0}  # and "no", which is a label too
-BLANKS = ("", "na", "nan", "n/a", "#n/a", "-")
-NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)")
+BLANKS = ("", "na", "nan", "n/a", "#n/a", "<na>", "null", "#null!", "-", ".", "[]")
+NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)")
 
 
 ORDER = (*QUANTIFIERS, KIND)
@@ -45,7 +47,7 @@ def read_votes(texts: np.ndarray, layout: Layout, in_percent: bool) -> Votes:
         elif value in TRUTHS:
             shares[place] = TRUTHS[value]
         elif not (match := NUMBER.fullmatch(value)):
-            problems[place] = f"{value!r} is not a number or one of {', '.join(ORDER)}"
+            problems[place] = f"{shortened(value)!r} is not a number or one of {', '.join(ORDER)}"
         elif top >= 1000 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value):
             problems[place] = f"{value} is ambiguous; drop any thousands separator"
         else:

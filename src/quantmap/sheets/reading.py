@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from quantmap.core.errors import QuantmapError
+from quantmap.files.lfs import check_fetched
 from quantmap.sheets.sheet import Sheet
 
 MOST_BYTES, MOST_ROWS, MOST_CELLS = 200 << 20, 5_000_000, 60_000_000
@@ -28,6 +29,7 @@ def read_sheet(source: Any, encoding: str = "utf-8", sheet: str | None = None) -
     path, suffix = source, source.suffix.lower()
     if not path.is_file():
         raise QuantmapError(f"{path}: no such file")
+    check_fetched(path)
     if path.stat().st_size > MOST_BYTES:
         raise QuantmapError(f"{path} is over the limit of {MOST_BYTES >> 20} MB for a table")
     if suffix in (".xls", ".ods", ".numbers"):
@@ -107,10 +109,12 @@ def _delimited(path: Path, encoding: str) -> Sheet:
         raise QuantmapError(f"unknown encoding {encoding!r}; try utf-8 or cp1252") from None
     _check_size(path, text.count("\n"))
     # The separator is the one on most lines. A comma comes last: it may be a decimal mark.
-    head = [line for line in text[:100_000].split("\n")[:500] if not line.startswith("#")]
+    start = "\n".join(line for line in text.split("\n", 500)[:500] if not line.startswith("#"))
+    head = re.sub(r'(?<![^\t;|,\n])(?:"[^"]*")+', "", start).split("\n")  # without quoted text
     lines_with = {mark: sum(mark in line for line in head) for mark in "\t;|,"}
     most = max(lines_with.values())
     separator = next(mark for mark in lines_with if lines_with[mark] >= 0.6 * most) if most else " "
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a context may be a whole text
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         texts, codes = _coded(reader, path)
@@ -176,7 +180,8 @@ def _frame(table: Any, name: object) -> tuple[list[str], np.ndarray]:
     def code(values: Iterable[Any]) -> np.ndarray:
         return np.array([*(places[str(value)] for value in values), 0], np.int32)
 
-    codes[0, : table.shape[1]] = code(table.columns)[:-1]
+    headings = (" ".join(map(str, c)) if isinstance(c, tuple) else c for c in table.columns)
+    codes[0, : table.shape[1]] = code(headings)[:-1]
     for column in range(table.shape[1]):
         found, distinct = pd.factorize(table.iloc[:, column])  # a missing value is -1
         codes[1:, column] = code(distinct)[found]

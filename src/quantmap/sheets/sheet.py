@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from quantmap.core.errors import QuantmapError
-from quantmap.language.names import normalise
+from quantmap.language.names import LONGEST_NAME, normalise, too_long
 
 HEADER_WITHIN = 30  # rows
 CONCEPT = ("concept", "concepts", "exemplar", "word", "noun", "item")
@@ -69,6 +69,12 @@ class Sheet:
 
     def error(self, row: Row, message: str) -> QuantmapError:
         return QuantmapError(f"{self.name}, line {row.line}: {message}")
+
+    def check_names(self) -> None:
+        """Refuse a cell that is too long to be a concept or a feature."""
+        is_long = np.fromiter(map(len, self.texts), int, len(self.texts)) > LONGEST_NAME
+        for row in self.rows(is_long[self.codes].any(axis=1)) if is_long.any() else ():
+            raise self.error(row, too_long(max(row.cells, key=len)))
 
     def find_header(self, *columns: Collection[str]) -> tuple[Row, list[int], "Sheet"] | None:
         """The first row to name each of `columns`, where it names them, and the rows below."""
