@@ -11,6 +11,7 @@ from isal.igzip_lib import IsalError
 from xopen import xopen
 
 from quantmap.core.errors import QuantmapError
+from quantmap.files.lfs import check_fetched
 
 # What the decompressors raise on a damaged archive.
 _DAMAGE: Any = (EOFError, OSError, lzma.LZMAError, ZstdError, IsalError)
@@ -21,6 +22,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The decompressed bytes of `path`, to be read to their end. Damage is an error that says where."""
     if not path.is_file():
         raise QuantmapError(f"{path}: no such file")
+    check_fetched(path)
     # On one core: the parallel bzip2 reader, indexed_bzip2, passes over a damaged block in silence.
     with path.open("rb") as packed, xopen(packed, "rb", threads=0) as stream:
         try:

@@ -10,15 +10,16 @@ from threadpoolctl import threadpool_limits
 
 from quantmap.core.errors import QuantmapError
 from quantmap.language.inflection import concept_forms, predicate_forms
-from quantmap.language.lookup import EXACT
+from quantmap.language.lookup import EXACT, MISSING, Match
 from quantmap.mapping.imputation import impute
 from quantmap.mapping.method import FEWEST_CONCEPTS, FOLDER, Method, Options, Training, find_method
 from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.fitted import Fitted
 from quantmap.norms.norms import Norms
+from quantmap.vectors.decoration import on_decoration, on_spelling
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.embedder import Embedder, concept_vectors, feature_vectors
-from quantmap.vectors.word_vectors import MIN_FREQUENCY
+from quantmap.vectors.word_vectors import MIN_FREQUENCY, WordVectors
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +43,7 @@ def fit_model(
         for rule, names in by_rule.items():
             if rule != EXACT:
                 log.info(f"{name}: {rule}: {_some(names)}")
-        if (usable := sum(found.row is not None for found in matches)) < FEWEST_CONCEPTS:
-            raise QuantmapError(
-                f"{name} has vectors for {usable} of the norms' {len(norms.concepts)} concepts, "
-                f"and training needs {FEWEST_CONCEPTS}"
-            )
+        check_coverage(name, source, norms.concepts, matches)
     concepts = Embedded(norms.concepts, vectors)
     covered = np.any([concepts.has(space) for space in sources], axis=0)
     usable_norms = norms.about(np.array(norms.concepts)[covered])
@@ -75,6 +72,21 @@ def fit_model(
         {feature: predicate_forms(spelling) for feature, spelling in spellings.items()},
         completed,
     )
+
+
+def check_coverage(name: str, source: Embedder, concepts: list[str], matches: list[Match]) -> None:
+    """Refuse a source that has too few of the concepts, and say if marks on its words hide them."""
+    usable = sum(found.row is not None for found in matches)
+    present = sum(found.rule != MISSING for found in matches)
+    words = source.space.words if isinstance(source, WordVectors) else []
+    coverage = f"{name} has vectors for {usable} of the norms' {len(concepts)} concepts"
+    cause = on_decoration(words, concepts, present)
+    if usable < FEWEST_CONCEPTS:
+        cause = cause or (on_spelling(words) if words and not present else None)
+        problem = f"{coverage}, and training needs {FEWEST_CONCEPTS}"
+        raise QuantmapError(f"{problem}. {cause}" if cause else problem)
+    if cause:
+        log.warning(f"{coverage}. {cause}")
 
 
 def refit_without(model: Fitted, held_out: Collection[str]) -> Fitted:

@@ -1,5 +1,6 @@
 """Vectors that are already numbers: a dict, words with an array, or `.npy` beside a list of words."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,17 @@ import numpy as np
 
 from quantmap.core.errors import QuantmapError
 from quantmap.files import storage
+from quantmap.files.lfs import check_fetched
 from quantmap.vectors.space import Space
+
+log = logging.getLogger(__name__)
 
 
 def with_word_list(files: list[Path]) -> list[Path]:
     """A lone `.npy` file, followed by the file beside it that names its rows."""
     if len(files) != 1 or (matrix := files[0]).suffix.lower() != ".npy":
         return files
+    check_fetched(matrix)
     ends = ".vocab", ".words", ".txt", ".vocab.txt", ".words.txt", "_vocab.txt", "_words.txt"
     for names in (
         [matrix.stem + end for end in ends],
@@ -33,14 +38,18 @@ def read_arrays(*pairs: Path) -> Space:
     """NumPy arrays, each followed by the file that names its rows. A word's first row wins."""
     spaces = []
     for matrix, names in zip(pairs[::2], pairs[1::2], strict=True):
+        check_fetched(matrix)
+        check_fetched(names)
         try:
             lines = [line.strip() for line in names.read_text("utf-8-sig").split("\n")]
             words = storage.read_json(names) if names.suffix == ".json" else filter(None, lines)
-            spaces.append(from_arrays(list(words), np.load(matrix, mmap_mode="r")))
+            spaces.append(from_arrays(list(words), np.load(matrix, mmap_mode="r"), names))
         except (QuantmapError, ValueError, EOFError) as error:
             raise QuantmapError(f"{matrix} with {names}: {error}") from None
+    if len(spaces) == 1:
+        return spaces[0]
     words = [word for space in spaces for word in space.words]
-    return from_arrays(words, np.vstack([s.vectors for s in spaces])) if spaces[1:] else spaces[0]
+    return _first_rows(Space(words, np.vstack([space.vectors for space in spaces])))
 
 
 def is_words_and_array(given: Any) -> bool:
@@ -63,7 +72,7 @@ def in_memory(given: Any) -> Space | None:
     return from_arrays(*given) if is_words_and_array(given) else None
 
 
-def from_arrays(words: Any, rows: Any) -> Space:
+def from_arrays(words: Any, rows: Any, source: object = "the table of vectors") -> Space:
     names = [str(word) for word in words]
     try:
         vectors = np.asarray(rows, np.float32)
@@ -71,6 +80,14 @@ def from_arrays(words: Any, rows: Any) -> Space:
         raise QuantmapError("vectors must be rows of numbers, all of one length") from None
     if vectors.ndim != 2 or len(vectors) != len(names) or not vectors.size:
         raise QuantmapError(f"{len(names):,} words do not fit an array of shape {vectors.shape}")
-    first = {name: row for row, name in reversed(list(enumerate(names)))}
-    space = Space(names, vectors)
-    return space if len(first) == len(names) else space.take(sorted(first.values()))
+    space = _first_rows(Space(names, vectors))
+    if repeats := len(names) - len(space.words):
+        log.warning(
+            f"{source}: {repeats:,} rows repeat a word and were left out, as the first row wins"
+        )
+    return space
+
+
+def _first_rows(space: Space) -> Space:
+    first = {word: row for row, word in reversed(list(enumerate(space.words)))}
+    return space if len(first) == len(space.words) else space.take(sorted(first.values()))
