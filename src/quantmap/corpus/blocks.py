@@ -68,6 +68,7 @@ class Parsed:
     tokens: int
     skipped: int = 0  # malformed lines
     first_skipped: str = ""  # the place of the first
+    without_lemmas: int = 0  # content words that stand as they were written
 
 
 def read_blocks(file: CorpusFile) -> Iterator[Block]:

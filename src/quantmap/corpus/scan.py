@@ -1,6 +1,6 @@
 """Scanning: read a corpus once, and store its content words as ids, sentence by sentence."""
 
-import logging
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import count, groupby
@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import BLOCK_BYTES, END, Block, Parsed, read_blocks
+from quantmap.corpus.checks import warn_of_empty_classes, warn_of_missing_lemmas
 from quantmap.corpus.formats import FORMATS, CorpusFile
 from quantmap.corpus.parts import FREQUENCIES, sum_frequencies, write_part
 from quantmap.corpus.tally import LONGEST_SENTENCE, Tally
@@ -22,7 +23,6 @@ from quantmap.corpus.vertical import parse_vertical
 from quantmap.files import storage
 
 _MERGE_ROWS = 2_000_000
-log = logging.getLogger(__name__)
 
 
 def scan(
@@ -56,19 +56,10 @@ def scan(
                 "Is the text empty, untagged, or tagged with another tag set?"
             )
         pq.write_table(total := sum_frequencies(tables), draft.path / FREQUENCIES)
-        _warn_of_empty_classes(files[0], total["word"])
+        warn_of_empty_classes(files[0], total["word"])
+        if tagged := next(filter(_has_compiled_parser, files), None):
+            warn_of_missing_lemmas(tagged, tally, total)
         draft.facts["tally"] = asdict(tally)
-
-
-def _warn_of_empty_classes(file: CorpusFile, words: pa.ChunkedArray) -> None:
-    classes = {"-n": "nouns", "-v": "verbs", "-j": "adjectives", "-r": "adverbs"}
-    if empty := [
-        name for end, name in classes.items() if not pc.any(pc.ends_with(words, end)).as_py()
-    ]:
-        log.warning(
-            f"{file.path}: no {' or '.join(empty)} were found. If it has some, check its tags: "
-            "TreeTagger's, Penn's, CLAWS's and the universal ones are read"
-        )
 
 
 def _has_compiled_parser(file: CorpusFile) -> bool:
@@ -103,11 +94,12 @@ def _parser(file: CorpusFile) -> Callable[[Block, bool], Parsed]:
 
 
 def _normalise(words: pa.StringArray) -> pa.StringArray:
-    """Lower case. And exports put spaces between words, so `ad hoc` becomes `ad_hoc`."""
+    """Lower case, accents composed, and `ad_hoc` for `ad hoc`, as exports part words by spaces."""
     words = pc.utf8_lower(words)
     unusual = pc.or_(pc.invert(pc.ascii_is_printable(words)), pc.match_substring(words, " "))
     mended = pc.replace_substring_regex(words.filter(unusual), r"[\t-\r\x1c-\x1f\x85\pZ]", "_")
-    return pc.replace_with_mask(words, unusual, mended)
+    composed = [unicodedata.normalize("NFC", word) for word in mended.to_pylist()]
+    return pc.replace_with_mask(words, unusual, pa.array(composed, words.type))
 
 
 def _sentences(block: Block, proper_nouns: bool) -> tuple[Tally, pa.DictionaryArray]:
@@ -129,6 +121,7 @@ def _sentences(block: Block, proper_nouns: bool) -> tuple[Tally, pa.DictionaryAr
         content_words=int(lengths[~long].sum()),
         skipped_lines=parsed.skipped,
         long_sentences=int(long.sum()),
+        without_lemmas=parsed.without_lemmas,
         first_skipped=parsed.first_skipped,
     )
     return tally, words

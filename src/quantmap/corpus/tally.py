@@ -17,6 +17,7 @@ class Tally:
     content_words: int = 0
     skipped_lines: int = 0
     long_sentences: int = 0
+    without_lemmas: int = 0
     first_skipped: str = ""
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -25,11 +26,13 @@ class Tally:
 
     def summary(self) -> list[str]:
         skipped = f"{self.skipped_lines:,} malformed lines skipped"
+        unlemmatised = f"{self.without_lemmas:,} content words with no lemma counted as written"
         return [
             f"{self.tokens:,} tokens in {self.files:,} file{'s' * (self.files != 1)}",
             f"{self.sentences:,} sentences, with {self.content_words:,} content words",
             skipped + (f" (first: {self.first_skipped})" if self.skipped_lines else ""),
             f"{self.long_sentences:,} sentences of over {LONGEST_SENTENCE:,} content words left out",
+            *[unlemmatised] * bool(self.without_lemmas),
         ]
 
 

@@ -54,7 +54,7 @@ def parse_vertical(block: Block, proper_nouns: bool) -> Parsed:
     # A token takes 4 bytes or more, and gives at most a word and a sentence's end.
     spans = Spans.with_room(len(data) // 2)
     columns, tags = COLUMNS[block.file.format], _tag_table(proper_nouns, block.file.ends_at_stops)
-    words, tokens, skipped, first = _scan(
+    words, tokens, skipped, first, without_lemmas = _scan(
         data, len(data) - PADDING, columns, tags, block.file.ends_at_stops, *spans
     )
     place = block.place(first) if skipped else ""
@@ -65,7 +65,9 @@ def parse_vertical(block: Block, proper_nouns: bool) -> Parsed:
             f"{skipped + tokens:,}. {block.file.format} has {FORMATS[block.file.format].layout}, "
             "between tabs: are the columns swapped, or is the file in another format?"
         )
-    return Parsed(_decode(intern(data, spans, words), block), tokens, skipped, place)
+    return Parsed(
+        _decode(intern(data, spans, words), block), tokens, skipped, place, without_lemmas
+    )
 
 
 def _decode(words: pa.DictionaryArray, block: Block) -> pa.DictionaryArray:
@@ -127,14 +129,14 @@ def _scan(
     starts: np.ndarray,
     stops: np.ndarray,
     letters: np.ndarray,
-) -> tuple[int, int, int, int]:
+) -> tuple[int, int, int, int, int]:
     """Find the span and class of each content word, and an empty span after each sentence.
 
     `data` is padded with newlines past `length`. Returns the numbers of words, tokens and
-    malformed lines, and the offset of the first malformed line.
+    malformed lines, the offset of the first malformed line, and the number of words with no lemma.
     """
     edges = np.zeros(17, np.int64)  # field k lies between edges[k] and edges[k + 1]
-    words = tokens = tokens_before = skipped = first_skipped = position = 0
+    words = tokens = tokens_before = skipped = first_skipped = without_lemmas = position = 0
     while position < length:
         start, tabs, newlines = position, 0, 0
         while not newlines:
@@ -203,6 +205,7 @@ def _scan(
                 or _starts_with(data, first, last, _UNKNOWN)
             ):
                 first, last = edges[columns.form] + 1, edges[columns.form + 1]
+                without_lemmas += letter != 0
             if last == first or (data[first] == AT and data[last - 1] == AT):  # @card@, @ord@
                 continue
         # Written for every token and kept for content words, since a branch would be a coin toss.
@@ -212,4 +215,4 @@ def _scan(
     if tokens > tokens_before:
         starts[words] = stops[words] = letters[words] = 0
         words += 1
-    return words, tokens, skipped, first_skipped
+    return words, tokens, skipped, first_skipped, without_lemmas
