@@ -134,8 +134,8 @@ def test_a_result_that_was_changed_in_any_way_needs_force(
 def test_a_stored_folder_that_was_changed_needs_force(model, tmp_path):
     model.save(tmp_path / "m")
     model.save(tmp_path / "m")
-    (tmp_path / "m" / "forms.json").write_text("mine")
-    with pytest.raises(QuantmapError, match=r"forms.json has changed .* --force"):
+    (tmp_path / "m" / "norms.json").write_text("mine")
+    with pytest.raises(QuantmapError, match=r"norms.json has changed .* --force"):
         model.save(tmp_path / "m")
 
 
@@ -168,3 +168,11 @@ def test_numbers_stay_numbers_and_text_stays_text(cli, model_folder, tmp_path):
     assert [(c.value, c.data_type) for c in cells] == [(-0.47, "n"), ("007", "s"), ("#N/A", "s")]
     figures = pd.DataFrame({"gain": ["-0.47 ± 0.02", "+0.059 [-0.010, +0.070]"]})
     assert "'" not in as_tsv(figures)
+
+
+def test_a_stored_file_that_git_lfs_did_not_fetch_is_named(model, tmp_path):
+    model.save(tmp_path / "m")
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 900\n"
+    (tmp_path / "m" / "norms.parquet").write_text(pointer)
+    with pytest.raises(QuantmapError, match="Git LFS"):
+        storage.read_manifest(tmp_path / "m", "model")

@@ -23,7 +23,7 @@ ANSWER = ("quantifier", "share", "probabilities", "known", "acceptable", "sense"
 @click.option("--encoding", default="utf-8")
 @out_options
 def generics(model: "Model", files: tuple[Path, ...], encoding: str, **options: Any) -> None:
-    """Find and quantify the statements about kinds in plain prose or CoNLL-U."""
+    """Find and quantify the statements about kinds in prose, Markdown or CoNLL-U."""
     import pandas as pd
 
     from quantmap.model.generics import FOUND

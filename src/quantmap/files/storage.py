@@ -13,6 +13,7 @@ from typing import Any
 from zlib_ng import zlib_ng
 
 from quantmap.core.errors import QuantmapError
+from quantmap.files.lfs import check_fetched
 from quantmap.files.replacing import NEW, PREFIX, install, install_in_place, recover, workspace
 
 FORMAT = 2
@@ -131,6 +132,7 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
         if not (folder / name).is_file():
             raise QuantmapError(f"{folder} is damaged: {name} is missing")
         if _fingerprint(folder / name) != fingerprint:
+            check_fetched(folder / name)
             raise QuantmapError(f"{folder} is damaged: {name} has changed since it was written")
     return manifest
 
@@ -151,6 +153,7 @@ def _parse(folder: Path) -> dict[str, Any]:
     try:
         manifest = read_json(folder / MANIFEST)
     except ValueError:
+        check_fetched(folder / MANIFEST)
         manifest = None
     match manifest:
         case {"kind": str(), "format": int(), "files": dict()}:

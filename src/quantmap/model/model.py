@@ -235,7 +235,7 @@ class Model:
         Parameters
         ----------
         *files : str or Path
-            Plain prose or CoNLL-U, compressed or not; or folders of these.
+            Plain prose, Markdown or CoNLL-U, compressed or not; or folders of these.
         encoding : str, default="utf-8"
         tally : Counter, optional
             Counts the sentences as they are read: "found", or why each was passed over.

@@ -8,18 +8,17 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from quantmap.core.errors import QuantmapError
+from quantmap.evaluation.coverage import check_coverage
 from quantmap.language.inflection import concept_forms, predicate_forms
-from quantmap.language.lookup import EXACT, MISSING, Match
+from quantmap.language.lookup import EXACT
 from quantmap.mapping.imputation import impute
-from quantmap.mapping.method import FEWEST_CONCEPTS, FOLDER, Method, Options, Training, find_method
+from quantmap.mapping.method import FOLDER, Method, Options, Training, find_method
 from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.fitted import Fitted
 from quantmap.norms.norms import Norms
-from quantmap.vectors.decoration import on_decoration, on_spelling
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.embedder import Embedder, concept_vectors, feature_vectors
-from quantmap.vectors.word_vectors import MIN_FREQUENCY, WordVectors
+from quantmap.vectors.word_vectors import MIN_FREQUENCY
 
 log = logging.getLogger(__name__)
 
@@ -72,21 +71,6 @@ def fit_model(
         {feature: predicate_forms(spelling) for feature, spelling in spellings.items()},
         completed,
     )
-
-
-def check_coverage(name: str, source: Embedder, concepts: list[str], matches: list[Match]) -> None:
-    """Refuse a source that has too few of the concepts, and say if marks on its words hide them."""
-    usable = sum(found.row is not None for found in matches)
-    present = sum(found.rule != MISSING for found in matches)
-    words = source.space.words if isinstance(source, WordVectors) else []
-    coverage = f"{name} has vectors for {usable} of the norms' {len(concepts)} concepts"
-    cause = on_decoration(words, concepts, present)
-    if usable < FEWEST_CONCEPTS:
-        cause = cause or (on_spelling(words) if words and not present else None)
-        problem = f"{coverage}, and training needs {FEWEST_CONCEPTS}"
-        raise QuantmapError(f"{problem}. {cause}" if cause else problem)
-    if cause:
-        log.warning(f"{coverage}. {cause}")
 
 
 def refit_without(model: Fitted, held_out: Collection[str]) -> Fitted:
