@@ -1,8 +1,9 @@
 # Each target sets up .venv first. It needs only Python 3.11 to 3.13 and make.
 PYTHON ?= $(shell command -v python3.11 || command -v python3.12 || command -v python3.13 || command -v python3)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+LOWEST_TESTS ?= compression downloads encoder language norms outputs vectors
 
-.PHONY: run parser test test-quick lint test-slurm test-install
+.PHONY: run parser test test-quick lint test-slurm test-install test-lowest
 
 run: .venv/installed
 	.venv/bin/snakemake
@@ -31,6 +32,18 @@ test-slurm: .venv/installed
 # Installs a wheel and a git URL outside the checkout, and runs the starter study from each.
 test-install: .venv/installed
 	tests/install.sh
+
+# Installs the lowest versions that pyproject.toml allows, outside the checkout, runs some tests
+# with them and plans the starter study. Two packages of plain Python have no wheel.
+test-lowest:
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+	"$(PYTHON)" -m venv "$$scratch/env" && . "$$scratch/env/bin/activate" && \
+	pip install --quiet uv pytest hypothesis && \
+	uv pip install --quiet --resolution lowest-direct --only-binary :all: \
+	  --no-binary connection-pool --no-binary antlr4-python3-runtime -r pyproject.toml && \
+	uv pip install --quiet --no-deps . && \
+	pytest -q -m 'not slow' $(LOWEST_TESTS:%=tests/test_%.py) && \
+	quantmap init "$$scratch/study" && cd "$$scratch/study" && snakemake --dry-run --quiet
 
 .venv/installed: pyproject.toml constraints.txt
 	@"$(PYTHON)" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' || \

@@ -169,7 +169,8 @@ def test_a_changed_conversion_is_not_taken_for_an_edit(host, tmp_path, monkeypat
 
 @pytest.fixture
 def wordnet(host, monkeypatch):
-    owl = host.offer("noun.animal.yaml", b"1-n:\n  definition: [a night bird]\n  members: [owl]\n")
+    text = b"1-n:\n  definition: [a night bird]\n  members: [owl, nan]\n"  # nan is a word
+    owl = host.offer("noun.animal.yaml", text)
     monkeypatch.setattr(lexicon, "github", lambda *_: [owl])
 
 
