@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from pathlib import Path
 
+from quantmap.core.errors import QuantmapError
 from quantmap.files import storage
 from quantmap.language.lookup import MISSING, Match
 from quantmap.mapping.method import FEWEST_CONCEPTS
