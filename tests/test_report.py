@@ -4,7 +4,10 @@ import csv
 import re
 import shlex
 import shutil
+import subprocess
 from contextlib import chdir
+from dataclasses import replace
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -12,7 +15,13 @@ import world
 from scipy.stats import spearmanr
 from study import Study, read_workflow, run_in_process
 
+from quantmap.evaluation.baselines import BASELINES
 from quantmap.language.inflection import concept_forms
+from quantmap.quantifiers.scale import QUANTIFIERS
+from quantmap.report import writing
+from quantmap.report.context import Table
+from quantmap.report.glossary import Glossary
+from quantmap.report.latex import as_latex
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +29,8 @@ SCRIPT, FORMULA = "</script><script>document.title='owned'</script>", "=1+1"
 
 
 @pytest.fixture(scope="module")
-def report(tmp_path_factory):
+def made(tmp_path_factory):
+    """The report's folder, and the `Report` that it was written from."""
     study = Study.create(tmp_path_factory.mktemp("report") / "study")
     rows = world.sparse_rows() + [(c, f, "some") for c in world.CONCEPTS for f in (SCRIPT, FORMULA)]
     world.write_norms(study.folder / "data/raw/my norms.tsv", rows)
@@ -37,8 +47,36 @@ def report(tmp_path_factory):
     for key, value in settings.items():
         study.set(f"studies.tiny.{key}", value)
     study.set("mapping.methods", ["gp"])
-    with chdir(study.folder):
-        return run_in_process(read_workflow())
+    watched = mock.patch.object(writing, "write_report", wraps=writing.write_report)
+    with chdir(study.folder), watched as write:
+        return run_in_process(read_workflow()), write.call_args.args[0]
+
+
+@pytest.fixture(scope="module")
+def report(made):
+    return made[0]
+
+
+@pytest.fixture(scope="module")
+def widest(made):
+    """Each table and its definitions, with all the columns that a study's settings can add."""
+    flags = dict.fromkeys(["compare_with_paper", "also_seen_features_only", "lacks_corpus"], True)
+    men = {"pairs": 9, "covered": 8, "spearman": 0.5, "interval": (0.4, 0.6), "shuffled": 0.0}
+    report = replace(
+        made[1],
+        about=made[1].about.model_copy(update=flags),
+        men={"mine": men},
+        types={"has_wings": "part", "has_fur": "part", "has_wheels": "part", "is_red": "colour"},
+    )
+    report.worked_out.update(
+        (k, v) for k, v in made[1].worked_out.items() if len(k) > 2
+    )  # the gains
+    glossary, sections = Glossary(report), writing.tables_by_section(report)
+    return [(table, glossary.of_table(table)) for part in sections.values() for table in part]
+
+
+def read(report, name):
+    return pd.read_csv(next(report.glob(f"*/{name}.tsv")), sep="\t", keep_default_na=False)
 
 
 def test_every_table_of_the_paper_is_there(report):
@@ -78,7 +116,7 @@ def test_names_stay_text_in_sheets_and_latex(report):
 
 def test_committed_files_hold_no_gold_rows(report):
     for path in (report / "README.md", *report.glob("tables/*")):
-        assert "has_wings" not in path.read_text().replace("\\_", "_")
+        assert "has_wings" not in re.sub(r"\\(allowbreak{})?", "", path.read_text())
 
 
 def test_example_tables_tell_true_from_labelled(report):
@@ -110,6 +148,121 @@ def test_the_learning_curve_ends_at_the_headline(report):
     assert float(last.split()[0]) == pytest.approx(headline, abs=1e-3)
 
 
+def test_the_opening_says_what_is_predicted_and_from_what(report):
+    opening = (report / "README.md").read_text().partition("## Findings")[0]
+    assert "predicts how many" in opening and "“some” is 0.35" in opening
+    assert (
+        "*dense*: The norms in the file dense.tsv. There are 112 pairs, over 16 concepts" in opening
+    )
+    assert re.search(r"\*ours\*: .*my norms.tsv.* only on the features that were listed", opening)
+    assert "*ours+dense*: The merged set" in opening
+    assert re.search(r"\*again\*: .*never trains on these 112 pairs", opening)
+
+
+# Columns whose cells are the report's own terms.
+NAMING = {
+    "norms",
+    "train",
+    "test",
+    "space",
+    "measure",
+    "question",
+    "group",
+    "which baseline",
+    "how",
+}
+
+
+def test_every_heading_and_every_term_in_a_cell_is_defined(widest):
+    assert {"men", "feature-types", "active-learning"} <= {table.name for table, _ in widest}
+    for table, definitions in widest:
+        defined = {term for terms, _ in definitions for term in terms}
+        cells = table.cells.astype(str)
+        wanted = {*cells, *{"–", "not run"}.intersection(cells.to_numpy().ravel())}
+        wanted |= {"±" for cell in cells.to_numpy().ravel() if "±" in cell}
+        for cell in cells[list(NAMING.intersection(cells))].to_numpy().ravel():
+            if not (cell.isdigit() or table.has_gold_rows):  # where a concept may be “train”
+                wanted |= {cell} if cell in defined else set(cell.split(", "))
+        for column in {"best baseline", "best with no vectors"}.intersection(cells):
+            for name in cells[column].str.extract(r"\((.*)\)")[0].dropna():
+                wanted |= set(name.split(", "))
+        assert wanted - defined == set(), table.name
+
+
+def test_the_readme_and_latex_define_headings_beside_each_table(report):
+    parts = [part for part in (report / "README.md").read_text().split("\n### ") if "\n|" in part]
+    assert len(parts) == len(list(report.glob("tables/*.tex")))
+    for part in parts:
+        headings = re.search(r"^\|(.*)\|$", part, re.M)[1].split("|")
+        assert all(f"*{heading.strip()}*" in part for heading in headings)
+    latex = (report / "tables/table-3-correlations.tex").read_text()
+    assert "Each figure is Spearman" in latex and r"\textit{shuffled PLSR}: A baseline" in latex
+
+
+def test_each_measure_stands_beside_its_strongest_baseline(report):
+    scores = read(report, "scores").query("kind == 'split' and (method != 'gp' or space == 'none')")
+    means = scores.groupby(["experiment", "measure"])["mean"]
+    table = read(report, "model").set_index(["norms", "measure"])["best baseline"]
+    for norms, label, measure, best in (
+        ("ours+dense", "Spearman", "spearman", means.max()),
+        ("ours", "a concept's K features in its top K", "top_k", means.max()),
+        ("dense", "mean Spearman within a feature", "spearman_within_feature", means.max()),
+        ("dense", "quantifiers: exact agreement", "exact", means.max()),
+        ("dense", "most probable quantifier: calibration error", "calibration_error", means.min()),
+    ):
+        expected = best[norms.replace("+", "_"), measure]
+        assert float(table[norms, label].split()[0]) == pytest.approx(expected, abs=6e-4)
+    said = re.search(r"of pairs, against (\d+)%", (report / "README.md").read_text())
+    assert int(said[1]) == pytest.approx(100 * means.max()["dense", "exact"], abs=0.51)
+
+
+def test_errors_stand_beside_the_baseline_that_errs_least(report):
+    pairs = pd.read_parquet(report / "details/predictions.parquet").query(
+        "experiment == 'ours_dense' and kind == 'split' and (method != 'gp' or space == 'none')"
+    )
+    means = pairs.groupby(["space", "method", "concept", "feature"])[["predicted", "gold"]].mean()
+    least = means.diff(axis=1)["gold"].abs().groupby(["space", "method"]).mean().min()
+    table = read(report, "by-concept")
+    shown = (table["baseline's error"] * table["pairs"]).sum() / table["pairs"].sum()
+    assert shown == pytest.approx(least, abs=0.005)
+
+
+def test_the_saved_models_baselines_are_named_and_defined(made):
+    report, table = (
+        made[0],
+        read(made[0], "saved-model").query("norms == 'again' and group == 'all'"),
+    )
+    rival = made[1].saved_model["again"]["scores"]["all"]["exact"]["baseline"]
+    row = table.set_index("measure").loc["exact"]
+    assert row["which baseline"] == rival["name"]
+    assert row["baseline [95% interval]"].startswith(f"{rival['value']:.3f} [")
+    assert BASELINES[rival["name"]] in (report / "README.md").read_text()
+
+
+def test_the_merged_set_has_its_own_gain(report):
+    row = read(report, "gains").set_index("norms").loc["ours+dense"]
+    gain, low, high = map(float, re.findall(r"[-+][\d.]+", row["gain [95% interval]"]))
+    metrics = pd.read_json(report / "metrics.json")["ours_dense"]
+    ours, theirs = metrics["combined"]["gp"], metrics["any"]["best_baseline"]
+    assert gain == pytest.approx(ours["spearman"] - theirs["spearman"], abs=1e-3) and low < high
+    readme = (report / "README.md").read_text()
+    assert re.search(rf"the merged set, ours\+dense, gp \w+ {abs(gain):.3f} .*95% interval", readme)
+
+
+def test_latex_tables_fit_an_a4_page(widest, tmp_path):
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex on PATH, as from Debian's texlive-latex-recommended")
+    awkward = [r"\input{none} 50% & $x^2$ #1 ~ [a] --b", "W" * 90, "is_a_word, " * 400, "é\n\nü"]
+    long = Table("long", "%}", "", pd.DataFrame({"a": awkward * 2, "_}": awkward[::-1] * 2}), {})
+    body = "".join(as_latex(*table) for table in [*widest, (long, [(["%"], "}")])])
+    opening = r"\documentclass[a4paper]{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "all.tex").write_text(f"{opening}\n{body}\\end{{document}}", encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert re.findall("Overfull.*", done.stdout) == []
+
+
 @pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium")):
@@ -123,6 +276,13 @@ def browser():
 # Cells that reach past the right edge of the window.
 CUT_OFF = """[...document.querySelectorAll('td')]
     .filter(cell => cell.getBoundingClientRect().right > innerWidth + 1).length"""
+
+
+# Headings that the list beside their table does not define.
+UNDEFINED = """[...document.querySelectorAll('th')].filter(heading =>
+    ![...heading.closest('.beside').querySelectorAll('dt')]
+        .some(term => term.textContent === heading.firstChild.textContent)
+    ).map(heading => heading.textContent)"""
 
 
 def test_the_page_in_chromium(report, browser):
@@ -142,22 +302,24 @@ def test_the_page_in_chromium(report, browser):
         assert page.evaluate("scrollY") > 800 and page.locator("nav").bounding_box()["y"] == 0
         assert page.title() == "quantmap: the tiny study" and not problems
 
+    check_filters(page, report)
     page.emulate_media(color_scheme="dark")
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", background))) < 50
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 700, "height": 800})  # upright A4, within its margins
     assert page.evaluate(CUT_OFF) == 0
+    check_print(page.locator("#worst-errors"))
 
 
 def check_the_opening(page, report):
     assert re.search(r"best baseline \(95% interval .* noise", page.inner_text("#findings li"))
-    terms = page.locator("dt").all_inner_texts()
-    assert {"gp", "PLSR", "cooc", "P", "share"} <= set(terms) and len(set(terms)) == len(terms)
+    assert page.evaluate(UNDEFINED) == []
+    assert {"gp", "PLSR", "best baseline", "±"} <= set(page.locator("header dt").all_inner_texts())
     assert "Herbelot" in page.inner_text("header")
     assert not re.search("QMR|Leuven", page.inner_text("body"))
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    links = [link.get_attribute("href") for link in page.locator(".files a").all()]
+    links = page.locator(".files a").evaluate_all("all => all.map(a => a.getAttribute('href'))")
     assert len(links) == 2 * page.locator("section, figure").count()
     assert all((report / link).is_file() for link in links)
 
@@ -167,7 +329,7 @@ def check_the_explorer(page):
         page.fill("#concept", text)
         return page.inner_text("#statements"), page.inner_text("#status")
 
-    shown = [option.get_attribute("value") for option in page.locator("#concepts option").all()]
+    shown = page.locator("#concepts option").evaluate_all("all => all.map(option => option.value)")
     concept = max(shown, key=len)
     statements, _ = look_up(f" {concept.upper()}")
     assert concept in statements and SCRIPT in statements and FORMULA in statements
@@ -187,5 +349,39 @@ def check_sorting_from_the_keyboard(page):
         section.get_by_role("button", name="gain").press("Enter")
         gains = [float(text) for text in section.locator("[data-label=gain]").all_text_contents()]
         assert gains == sorted(gains, reverse=descending) and len(set(gains)) > 2
-    section.locator("input").fill("has wings")
-    assert section.locator("tbody tr:visible").count() == 1
+
+
+def check_filters(page, report):
+    section = page.locator("#worst-errors")
+
+    def column(name):
+        return section.locator(f"tbody tr:not([hidden]) [data-label={name}]").all_text_contents()
+
+    box = section.locator(".scroll")
+    assert box.evaluate("box => (box.scrollTop = 300, box.scrollTop)") > 0
+    section.get_by_role("button", name=re.compile(r"^gold\W*$")).press("Enter")
+    assert box.evaluate("box => box.scrollTop") == 0
+    assert column("gold") == sorted(column("gold"), key=QUANTIFIERS.index)
+    assert column("gold") != sorted(column("gold"))
+    concept = column("concept")[0]
+    section.locator("input").fill(concept_forms(concept).plural.upper())
+    assert concept in column("concept")
+    section.locator("input").fill("hsa wings")
+    section.locator(".filter button").first.press("Enter")
+    assert set(column("feature")) == {"has_wings"}
+    section.locator("input").fill("have wings")
+    page.fill("#concept", "owls")
+    before = column("concept")
+    page.goto((report / "figures/calibration.svg").as_uri())
+    page.go_back()
+    assert column("concept") == before and set(column("feature")) == {"has_wings"}
+    assert section.locator("input").input_value() == "have wings"
+    assert page.input_value("#concept") == "owls"
+
+
+def check_print(section):
+    """Chromium repeats a table's head and foot on each page, but not a button in them."""
+    assert section.locator("th").first.inner_text() == "concept"
+    assert section.locator("button:visible").count() == 0
+    said = section.locator("tfoot:visible").inner_text()
+    assert re.match(r"Filtered by “have wings”: \d+ of \d+ rows", said)

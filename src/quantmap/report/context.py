@@ -1,9 +1,10 @@
 """All that a report is made from, and how its figures are written."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
-import numpy as np
 import pandas as pd
 
 from quantmap.core.settings import Settings
@@ -13,6 +14,8 @@ from quantmap.language.lookup import Match
 from quantmap.norms.experiments import Experiments
 
 ABSENT, NOT_RUN = "–", "not run"
+HELD_OUT = ", concepts held out"  # ends the name of a set that refitted models were scored on
+Worker = TypeVar("Worker", bound=Callable[..., Any])
 _METHODS = {
     "plsr": "PLSR",
     "feature_mode": "most common label",
@@ -23,9 +26,6 @@ _METHODS = {
     "nearest": "nearest neighbour",
     "plsr_shuffled": "shuffled PLSR",
 }
-
-
-_NO_VECTOR_METHODS = (BASELINE, "feature_mode", "feature_best", "feature_mean_by_set")
 
 
 class About(Settings):
@@ -48,6 +48,8 @@ class Table:
     title: str
     note: str
     cells: pd.DataFrame
+    terms: Mapping[str, str]  # its headings and what its cells name, beyond what the glossary has
+    keys: int = 1  # how many columns, from the left, say what a row is about
     has_gold_rows: bool = False  # and so must not be committed
     is_sortable: bool = False  # on the page, where it can also be filtered
 
@@ -69,10 +71,28 @@ class Report:
     provenance: dict[str, Any]
     types: dict[str, str]  # of features
     saved_model: dict[str, dict[str, Any]]  # what `evaluate` says of it, by set of norms
+    worked_out: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def experiments(self) -> Experiments:
         return self.results.experiments
+
+    @property
+    def study_settings(self) -> dict[str, Any]:
+        return dict(self.provenance["settings"]["studies"][self.about.study])
+
+    @cached_property
+    def external_sets(self) -> dict[str, list[str]]:
+        """Each with its parts: those that are scored split by split count as one."""
+        sets = self.study_settings["external_norms"]
+        joined = [name for name in sets if sets[name]["by_split"]]
+        found = {"_".join(joined): joined} if joined else {}
+        return found | {name: [name] for name in sets if name not in joined}
+
+    @cached_property
+    def mixes_questions(self) -> bool:
+        """Whether the merged set has both pairs that were listed and pairs that were not."""
+        return len(self.experiments) > 1 and self.experiments.merged.pairs["listed"].nunique() > 1
 
     @property
     def word_spaces(self) -> list[str]:
@@ -103,21 +123,40 @@ class Report:
             else self.baseline(experiment, method)
         )
 
-    def strongest_baseline(self, experiment: str, measure: str = "spearman") -> Run:
-        """Of all that were run with no vectors, the study's own method among them."""
-        runs = [self.baseline(experiment, m) for m in (*_NO_VECTOR_METHODS, self.about.methods[0])]
-        sign = -1 if measure in ("calibration_error", "false_affirmed") else 1
-        means = pd.Series([sign * self.results.values(run, measure).mean() for run in runs])
-        return runs[int(means.fillna(-np.inf).argmax())]
-
     def cell(self, run: Run, measure: str, kind: str = "split", fraction: float = 1.0) -> str:
         return mean_and_sd(self.results.values(run, measure, kind, fraction))
 
-    def set_name(self, experiment: str) -> str:
+    def short_name(self, name: str) -> str:
+        """Of an experiment, or of an external set."""
+        if name not in self.experiments:
+            return "+".join(self.external_sets.get(name, [name]))
         sets = self.experiments.sets
-        name = experiment if experiment in sets else "+".join(sets)
-        name = name.upper() if self.about.compare_with_paper else name
-        return name + " (model-labelled)" * self.experiments[experiment].model_labelled
+        name = name if name in sets else "+".join(sets)
+        return name.upper() if self.about.compare_with_paper else name
+
+    def set_name(self, name: str) -> str:
+        by_model = name in self.experiments and self.experiments[name].model_labelled
+        return self.short_name(name) + " (model-labelled)" * by_model
+
+
+def once(work: Worker) -> Worker:
+    """Keeps a result with its report, as several tables and sentences ask for the same."""
+
+    @wraps(work)
+    def remembered(report: Report, *arguments: object) -> Any:
+        if (key := (work, *arguments)) not in report.worked_out:
+            report.worked_out[key] = work(report, *arguments)
+        return report.worked_out[key]
+
+    return cast(Worker, remembered)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(items: list[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def mean_and_sd(values: pd.Series, digits: int = 3) -> str:
@@ -125,17 +164,17 @@ def mean_and_sd(values: pd.Series, digits: int = 3) -> str:
     if values.empty:
         return ABSENT
     deviation = f" ± {values.std():.{digits}f}" if len(values) > 1 else ""
-    return f"{values.mean():.{digits}f}{deviation}"
+    return f"{values.mean():z.{digits}f}{deviation}"
 
 
 def over_splits(count: int, of: int) -> str:
     """What a curve rests on, for its caption."""
     if count == of > 1:
-        return f"Mean and standard deviation over all {count} splits."
-    basis = (
-        f"Mean and standard deviation over the first {count} splits" if count > 1 else "One split"
-    )
-    return basis + (f" of {of}, so it can differ from the headline." if count < of else " only.")
+        return "This uses every split."
+    if count == of:
+        return "The study has one split only."
+    first = f"the first {count}" if count > 1 else "the first"
+    return f"This uses {first} of the {of} splits, so it can differ from the headline."
 
 
 def method_name(method: str) -> str:

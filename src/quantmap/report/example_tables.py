@@ -11,7 +11,6 @@ from quantmap.report.context import (
     ABSENT,
     Report,
     Table,
-    run_name,
 )
 from quantmap.vectors.space import unit_rows
 
@@ -36,10 +35,12 @@ def _gold_features(report: Report) -> Table:
     for concept in pair:
         labels = _labels(experiments[chosen], concept)
         true = [f"{f} ({QUANTIFIERS[q]})" for f, q in labels.items() if q != NO]
-        columns[concept] = true or ["has no feature" if labels else "is not in the norms"]
-    note = f"The features that {report.set_name(chosen)} holds true of each: any label but “no”."
+        columns[concept] = true or ["(none)" if labels else "(not in the norms)"]
+    note = f"Every feature that has a label other than “no” in {report.set_name(chosen)}."
     title = "Table 5: the gold features of two similar concepts"
-    return Table("table-5-gold-features", title, note, _side_by_side(columns), has_gold_rows=True)
+    terms = dict.fromkeys(columns, "A concept. Its column lists its features, each with its label.")
+    table = _side_by_side(columns)
+    return Table("table-5-gold-features", title, note, table, terms, 0, has_gold_rows=True)
 
 
 def _labels(norms: Norms, concept: str) -> dict[str, int]:
@@ -62,16 +63,22 @@ def _gold_cosines(report: Report) -> Table:
             row["paper"] = (
                 f"{paper.GOLD_COSINES[pair]:.2f}" if pair in paper.GOLD_COSINES else ABSENT
             )
-        rows.append(
-            row | {"gold nearest the first's prediction": next(iter(nearest.mode()), ABSENT)}
-        )
+        rows.append(row | {"nearest to the prediction": next(iter(nearest.mode()), ABSENT)})
     note = (
-        "Similar concepts are often far apart in the gold, as a feature may be listed for just one. "
-        f"The prediction is that of {run_name(run)}, most often over splits."
+        "Similar concepts are often far apart in the gold, as a feature may be listed for only one."
     )
-    return Table(
-        "gold-cosines", "Section 6: cosines between gold vectors", note, pd.DataFrame(rows)
-    )
+    terms = {
+        "concepts": "Two concepts that are alike in meaning.",
+        "gold cosine": "The cosine between their gold shares, over all features.",
+        "paper": "The cosine that the paper prints.",
+        "nearest to the prediction": "The concept whose gold shares are most often nearest to those "
+        f"that PLSR predicts for the first of the two, with the space “{run.space}”.",
+        ABSENT: "No split held the first concept out"
+        + ", or the paper prints no figure" * report.about.compare_with_paper
+        + ".",
+    }
+    title = "Section 6: cosines between gold vectors"
+    return Table("gold-cosines", title, note, pd.DataFrame(rows), terms)
 
 
 def _top_features(report: Report) -> Table:
@@ -85,10 +92,13 @@ def _top_features(report: Report) -> Table:
             feature + ("*" if feature not in gold else " (wrong)" * bool(gold[feature] == NO))
             for feature in tops.get(concept, [])
         ]
-        columns[concept] = marked or ["is in no test set" if gold else "is not in the norms"]
+        columns[concept] = marked or ["(never held out)" if gold else "(not in the norms)"]
     note = (
-        f"By {run_name(run)}, from the first split to hold each out. “Wrong” marks a feature that the "
-        "gold labels “no”. * marks one with no label for this concept, which may still be true."
+        f"The predictions of PLSR with the space “{run.space}”, from the first split that held each concept "
+        "out. “(wrong)” marks a feature that the gold labels “no”. "
+        "A star (*) marks one with no label for this concept, which may still be true."
     )
     title = "Table 6: the most weighted predicted features"
-    return Table("table-6-top-features", title, note, _side_by_side(columns), has_gold_rows=True)
+    terms = dict.fromkeys(columns, "A concept. Its column lists its highest predictions, in order.")
+    table = _side_by_side(columns)
+    return Table("table-6-top-features", title, note, table, terms, 0, has_gold_rows=True)

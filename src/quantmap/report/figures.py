@@ -27,10 +27,12 @@ from quantmap.report.learning_tables import (
 )
 from quantmap.report.mapping_tables import BASELINES
 from quantmap.report.quantifier_tables import generated_by_protocol
+from quantmap.report.rivals import best_baseline, best_without_vectors
 from quantmap.report.type_tables import scores_by_type
 
 OURS, THEIRS, GREY, HUMAN = "#0072b2", "#d55e00", "#777777", "#009e73"  # safe for colour blindness
 SIZE = (4.4, 3.5)
+_BAND = "A line is the mean over splits, and its band the standard deviation."
 STYLE = {
     "font.size": 9,
     "axes.spines.top": False,
@@ -87,42 +89,70 @@ def _colour(report: Report, run: Run) -> str:
 def _figures(report: Report) -> Iterator[tuple[str, str, Axes]]:
     results, dense = report.results, report.experiments.with_most_negatives
     star = " A star is the paper's figure." * report.about.compare_with_paper
+    people = (
+        " The top three rows are scored against one annotator's labels: the mean of the other "
+        "annotators, one other annotator, and the method."
+    )
     for name in report.experiments:
         yield (
             f"scores-{name}",
-            f"Each dot is one split, and the bar is their mean.{star}",
+            f"Spearman on unseen concepts of {report.set_name(name)}. Each dot is one split, and the "
+            f"bar is their mean.{star}{people * _has_annotators(report, name)}",
             _scores(report, name),
         )
     own = results.of(results.pairs, report.model(dense))
-    caption = f"What each gold quantifier is predicted as, on {report.set_name(dense)}, by "
+    caption = (
+        f"Each column divides the pairs of one gold quantifier in {report.set_name(dense)} by the "
+        "quantifier that is generated for them, "
+    )
     plsr = generated_by_protocol(report)
-    yield "confusion-plsr", f"{caption}the paper's protocol.", _confusion(report.plsr(dense), plsr)
+    yield (
+        "confusion-plsr",
+        f"{caption}under the paper's protocol.",
+        _confusion(report.plsr(dense), plsr),
+    )
     if (own["quantifier"] >= 0).all():
         yield (
             "confusion-model",
-            f"{caption}its own quantifiers.",
+            f"{caption}using the method's own quantifiers.",
             _confusion(report.model(dense), own),
         )
     yield (
         "calibration",
-        "The most probable quantifier, in bins of 20 pairs or more.",
+        "How often a method's likeliest quantifier is right, by the probability that it gives to it. "
+        "On the dotted line the two are equal. Each point has 20 pairs or more.",
         _calibration(report),
     )
     if any(scores.size for scores in scores_by_type(report).values()):
-        yield "feature-types", "Mean and standard deviation over each run's splits.", _types(report)
+        caption = "Spearman for each type of feature: the mean and standard deviation over splits."
+        yield "feature-types", caption, _types(report)
     if basis := learning_basis(report):
-        yield "learning-curve", basis, _learning(report)
+        yield (
+            "learning-curve",
+            f"Scores with fewer training concepts. {_BAND} {basis}",
+            _learning(report),
+        )
     if report.curves is not None:
-        yield "active-learning", active_basis(report, report.curves), _active(report)
+        caption = (
+            "Scores as labels are revealed, either at random or as suggested: those that the method is "
+            f"least sure of. {_BAND} {active_basis(report, report.curves)}"
+        )
+        yield "active-learning", caption, _active(report)
+
+
+def _has_annotators(report: Report, name: str) -> bool:
+    agreement = report.results.values(report.model(name), "one_annotator")
+    return name == report.experiments.first and not agreement.empty
 
 
 def _scores(report: Report, name: str) -> Axes:
     axes, space = _axes(report.set_name(name), "Spearman"), report.word_spaces[0]
     runs = [report.model(name), *(Run(name, each, PAPER_METHOD) for each in report.word_spaces)]
-    runs += [report.strongest_baseline(name), *(report.run(name, space, m) for m in BASELINES)]
+    runs += [best_baseline(report, name), best_without_vectors(report, name)]
+    runs += [report.run(name, space, method) for method in BASELINES]
     runs = list(dict.fromkeys(runs))
     rows = [(run_name(r), report.results.values(r, "spearman"), _colour(report, r)) for r in runs]
-    if name == report.experiments.first and len(report.results.values(runs[0], "one_annotator")):
+    if _has_annotators(report, name):
         rows[:0] = [
             (label, report.results.values(runs[0], measure), colour)
             for label, measure, colour in (
@@ -151,7 +181,7 @@ def _types(report: Report) -> Axes:
     found = scores_by_type(report)
     order = pd.concat(found.values()).mean().sort_values().index
     styles = zip(cycle((GREY, OURS, THEIRS, HUMAN, "#cc79a7")), cycle("xos^D"), strict=False)
-    for number, ((run, scores), (colour, marker)) in enumerate(
+    for number, ((label, scores), (colour, marker)) in enumerate(
         zip(found.items(), styles, strict=False)
     ):
         scores, places = (
@@ -166,7 +196,7 @@ def _types(report: Report) -> Axes:
             color=colour,
             ms=3,
             lw=0.6,
-            label=run_name(run),
+            label=label,
         )
     axes.set_yticks(range(len(order)), order)
     axes.grid(axis="x", alpha=0.25)
@@ -189,7 +219,9 @@ def _confusion(run: Run, pairs: pd.DataFrame) -> Axes:
 
 def _calibration(report: Report) -> Axes:
     name = report.experiments.with_most_negatives
-    axes = _axes(f"Calibration on {report.set_name(name)}", "stated probability", "share correct")
+    axes = _axes(
+        f"Calibration on {report.set_name(name)}", "stated probability", "proportion right"
+    )
     axes.plot([0, 1], [0, 1], ":", color=GREY, label="perfect")
     for run in dict.fromkeys([report.model(name), report.plsr(name)]):
         pairs = report.results.of(report.results.pairs, run).dropna(subset=PROBABILITIES)

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from quantmap.evaluation.intervals import interval, resampled_spearman
-from quantmap.evaluation.runs import PAPER_METHOD, Run
-from quantmap.report.context import Report
+from quantmap.evaluation.runs import Run
+from quantmap.report.context import Report, once
 
 
 class Gain(NamedTuple):
@@ -22,7 +23,7 @@ class Gain(NamedTuple):
         return float((self.ours - self.theirs).mean())
 
     def cell(self) -> str:
-        return f"{self.value:+.3f} [{self.low:+.3f}, {self.high:+.3f}]"
+        return f"{self.value:+z.3f} [{self.low:+z.3f}, {self.high:+z.3f}]"
 
     def verdict(self) -> str:
         if self.low > 0:
@@ -38,17 +39,12 @@ def gain(report: Report, ours: Run, theirs: Run) -> Gain | None:
     shared = scores[0].index.intersection(scores[1].index)
     if shared.empty or ours == theirs:
         return None
-    concepts = report.experiments[ours.experiment].about(report.covered).concepts
-    tables = (results.of(results.pairs, run) for run in (ours, theirs))
-    first, second = (resampled_spearman(t[t["number"].isin(shared)], concepts) for t in tables)
+    first, second = (_resampled(report, run, tuple(shared)) for run in (ours, theirs))
     return Gain(scores[0][shared], scores[1][shared], *interval(first - second))
 
 
-def best_baseline(report: Report, experiment: str) -> Run:
-    """The strongest of the runs with no vectors, the simple ones with vectors, and PLSR."""
-    runs = [report.strongest_baseline(experiment)]
-    for space in dict.fromkeys([*report.word_spaces, report.about.best_space]):
-        runs += [Run(experiment, space, m) for m in (PAPER_METHOD, "nearest", "plsr_imputed")]
-    runs = [run for run in runs if run.method != report.about.methods[0] or run == runs[0]]
-    means = pd.Series([report.results.values(run, "spearman").mean() for run in runs])
-    return runs[int(means.fillna(-2).argmax())]
+@once
+def _resampled(report: Report, run: Run, splits: tuple[int, ...]) -> np.ndarray:
+    concepts = sorted(set(report.experiments[run.experiment].concepts) & set(report.covered))
+    pairs = report.results.of(report.results.pairs, run)
+    return resampled_spearman(pairs[pairs["number"].isin(splits)], concepts)

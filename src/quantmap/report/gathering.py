@@ -15,7 +15,7 @@ from quantmap.evaluation.runs import Run
 from quantmap.files import storage
 from quantmap.norms.experiments import Experiments
 from quantmap.norms.feature_types import read_feature_types
-from quantmap.report.context import About, Report
+from quantmap.report.context import HELD_OUT, About, Report
 
 
 def gather_report(
@@ -44,7 +44,15 @@ def gather_report(
     types = dict(experiments.merged.types)
     for path in feature_types:
         types |= read_feature_types(path)
-    scored = (storage.read_json(folder / "evaluations.json") for folder in saved_model)
+    scored: dict[str, Any] = {}
+    for folder in saved_model:
+        scored |= storage.read_json(folder / "evaluations.json")
+    notes += [
+        f"the saved model on {name}: {note}"
+        for name, found in scored.items()
+        if not name.endswith(HELD_OUT)
+        for note in found["notes"]
+    ]
     return Report(
         study,
         Results.gather(experiments, animals, folders),
@@ -58,7 +66,7 @@ def gather_report(
         notes,
         settings | {"sha256": _by_name(checksums)},
         types,
-        {name: found for each in scored for name, found in each.items()},
+        scored,
     )
 
 

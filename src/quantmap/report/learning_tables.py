@@ -13,6 +13,7 @@ from quantmap.report.context import (
     over_splits,
     run_name,
 )
+from quantmap.report.rivals import baseline_cell, best_baseline, named
 
 
 def learning_runs(report: Report) -> list[Run]:
@@ -41,34 +42,50 @@ def learning_basis(report: Report) -> str:
 
 def active_basis(report: Report, curves: pd.DataFrame) -> str:
     return (
-        f"{over_splits(curves['number'].nunique(), report.splits)} It ends with {LAST_SHARE:.0%} of the "
-        "training labels, where the headline has them all."
+        f"{over_splits(curves['number'].nunique(), report.splits)} The last round has {LAST_SHARE:.0%} of "
+        "the training labels, whereas the headline has them all."
     )
 
 
 def generalisation(report: Report) -> Table:
-    columns = {}
+    first, columns = report.experiments.first, {}
+    among, apart = "animals, with other animals in training", "animals, with none in training"
     for run in learning_runs(report):
         cells = {
             f"{size} training concepts": mean_and_sd(s)
             for size, s in learning_curve(report, run).items()
         }
-        cells["animals, with other animals in training"] = report.cell(run, "spearman_animals")
-        cells["animals, with none in training"] = report.cell(run, "spearman", "category")
+        cells[among] = report.cell(run, "spearman_animals")
+        cells[apart] = report.cell(run, "spearman", "category")
         columns[run_name(run)] = cells
-    table = pd.DataFrame(columns).rename_axis("setting")
+    terms = dict.fromkeys(columns, "The score of this method, with this space.") | {
+        "setting": "How many concepts the method was trained on, or which it was tested on.",
+        among: "The study's usual splits, scored on the animals among their test concepts.",
+        apart: "One split, which holds out every animal.",
+        ABSENT: "Only the methods of the other columns were run in this setting.",
+    }
+    columns["best baseline"] = {among: baseline_cell(report, first, "spearman_animals")}
+    if curve := learning_curve(report, report.model(first)):
+        rival, splits = best_baseline(report, first), curve[max(curve)].index
+        score = mean_and_sd(report.results.values(rival, "spearman").reindex(splits).dropna())
+        columns["best baseline"][f"{max(curve)} training concepts"] = named(score, run_name(rival))
+    table = pd.DataFrame(columns).fillna(ABSENT).rename_axis("setting")
     table = table[(table != ABSENT).any(axis=1)].reset_index()
-    note = (
-        f"Spearman on {report.set_name(report.experiments.first)}. {learning_basis(report)}".strip()
-    )
-    return Table("generalisation", "Fewer concepts, and a whole category held out", note, table)
+    note = f"Spearman on unseen concepts of {report.set_name(first)}."
+    if curve and (count := len(curve[max(curve)])) < report.splits:
+        note += (
+            f" The rows that count training concepts use {count} of the {report.splits} splits, so they "
+            "can differ from the headline."
+        )
+    title = "Fewer concepts, and a whole category held out"
+    return Table("generalisation", title, note, table, terms)
 
 
-def _saving_in_words(curves: pd.DataFrame, measure: str) -> str:
-    saved = labels_saved(curves, measure)
-    return (
-        "not at all within the simulation" if pd.isna(saved) else f"with {saved:.0%} fewer labels"
-    )
+def _saving(curves: pd.DataFrame, measure: str, label: str) -> str:
+    if pd.isna(saved := labels_saved(curves, measure)):
+        return f"Suggested labels never reach the final {label} of random ones."
+    fewer = f"{saved:.0%} fewer" if round(saved, 2) > 0 else "no fewer"
+    return f"To reach the final {label} of random labels takes {fewer} suggested ones."
 
 
 def active_learning(report: Report, curves: pd.DataFrame) -> Table:
@@ -82,9 +99,19 @@ def active_learning(report: Report, curves: pd.DataFrame) -> Table:
                 )
         rows.append(row)
     note = (
-        f"Labels of {report.set_name(curves['experiment'].iloc[0])}'s training concepts are hidden, then "
-        f"revealed as asked for. Scores are on the test concepts. {active_basis(report, curves)} "
-        f"Suggestion reaches random choice's last Spearman {_saving_in_words(curves, 'spearman')}, "
-        f"and its last P {_saving_in_words(curves, 'p')}."
+        "Does it pay to label the pairs that the model asks for? The training labels of "
+        f"{report.set_name(curves['experiment'].iloc[0])} are hidden and then revealed in rounds, and the "
+        f"method is scored on the test concepts. {active_basis(report, curves)} "
+        f"{_saving(curves, 'spearman', 'Spearman')} {_saving(curves, 'p', 'P')}"
     )
-    return Table("active-learning", "Active learning", note, pd.DataFrame(rows))
+    terms = {
+        "round": "Each round reveals more labels, and trains the method again.",
+        "labels": "How many training labels have been revealed so far.",
+    }
+    for strategy, pairs in (
+        (SUGGESTED, "those that the method is least sure of"),
+        (RANDOM, "drawn at random"),
+    ):
+        text = f"The score when the pairs revealed are {pairs}."
+        terms |= {f"{label}, {strategy}": text for label in ("Spearman", "P")}
+    return Table("active-learning", "Active learning", note, pd.DataFrame(rows), terms)

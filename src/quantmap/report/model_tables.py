@@ -5,17 +5,32 @@ from collections.abc import Iterator
 import pandas as pd
 
 from quantmap.evaluation.measures import ACCEPTED_FROM, reliability
-from quantmap.evaluation.runs import WITH_ENGLISH, WORDING, Run, without
+from quantmap.evaluation.runs import WORDING, Run, without
 from quantmap.quantifiers.scale import PROBABILITIES, SOME
-from quantmap.report.context import PAPER_METHOD, Report, Table, mean_and_sd, method_name
+from quantmap.report.context import (
+    ABSENT,
+    PAPER_METHOD,
+    Report,
+    Table,
+    counted,
+    mean_and_sd,
+    method_name,
+    run_name,
+)
 from quantmap.report.gains import gain
 from quantmap.report.learning_tables import active_learning, generalisation
+from quantmap.report.measure_table import measure_table
+from quantmap.report.rivals import SIMPLE, best_baseline, strongest
 from quantmap.report.saved_model_table import saved_model
+
+_SPLITS = {"splits": "How many splits the row rests on."}
+_PAIRED = "Both sides of a difference are scored on the same splits and the same draws of concepts."
 
 
 def model_tables(report: Report) -> Iterator[Table]:
     yield from (
-        _measures(report),
+        _gains(report),
+        measure_table(report),
         _against_plsr(report),
         _ablations(report),
         generalisation(report),
@@ -27,111 +42,6 @@ def model_tables(report: Report) -> Iterator[Table]:
         yield active_learning(report, report.curves)
 
 
-def _headline_measures(report: Report) -> Iterator[tuple[str, str, str]]:
-    """Experiment, measure and its description."""
-    first, dense, merged = (
-        report.experiments.first,
-        report.experiments.with_most_negatives,
-        report.experiments.merged_name,
-    )
-    for experiment in report.experiments:
-        yield experiment, "spearman", "Spearman"
-    if merged != first:
-        yield merged, "spearman_unconditional", "Spearman, the open question for every pair"
-    yield first, "spearman_annotators", "Spearman against single annotators"
-    if not report.experiments[first].on_main_features().pairs["exhaustive"].all():
-        yield first, "spearman_unconditional", "Spearman, not given relevance"
-        yield first, "spearman_unseen", "Spearman on features unseen in training"
-        yield first, "top_k", "a concept's K features in its top K"
-        yield first, "top_k_seen", "the same, ranking training features only"
-    yield dense, "spearman_within_feature", "mean Spearman within a feature"
-    yield dense, "p", "quantifiers: P"
-    yield dense, "true", "quantifiers: true statements"
-    yield dense, "exact", "quantifiers: exact agreement"
-    yield dense, "all_precision", "most probable quantifier: precision of “all”"
-    yield dense, "all_recall", "most probable quantifier: recall of “all”"
-    yield dense, "calibration_error", "most probable quantifier: calibration error"
-    yield merged, "auc", "external norms: AUC"
-    yield merged, "true_at_5_false", "external norms: true affirmed at 5% false"
-    yield merged, "false_affirmed", "external norms: “some” or more on false pairs"
-    yield merged, "true_affirmed", "external norms: “some” or more on true pairs"
-    yield merged, "affirmed_precision", "external norms: affirmed pairs that are true"
-
-
-def _measures(report: Report) -> Table:
-    rows, method = [], method_name(report.about.methods[0])
-    for experiment, measure, label in _headline_measures(report):
-        model = report.model(experiment)
-        if report.results.values(model, measure).empty:
-            continue
-        rival = report.strongest_baseline(experiment, measure)
-        if measure in ("false_affirmed", "true_affirmed", "affirmed_precision"):  # one trade-off
-            rival = report.strongest_baseline(experiment, "auc")
-        rows.append(
-            {
-                "norms": report.set_name(experiment),
-                "measure": label,
-                method: report.cell(model, measure),
-                f"{method}, sealed fifth": report.cell(model, measure, "sealed"),
-                "PLSR, same vectors": report.cell(
-                    Run(experiment, report.about.best_space, PAPER_METHOD), measure
-                ),
-                "no vectors": report.cell(rival, measure),
-                "which is": method_name(rival.method)
-                if len(report.results.values(rival, measure))
-                else "",
-            }
-        )
-        helped = Run(experiment, WITH_ENGLISH, model.method)
-        if measure in ("spearman", "spearman_annotators", "exact") and len(
-            report.results.values(helped, measure)
-        ):
-            own = {
-                method: report.cell(helped, measure),
-                f"{method}, sealed fifth": report.cell(helped, measure, "sealed"),
-            }
-            rows.append(
-                rows[-1] | own | {"measure": f"{label}, with english's answers as an input"}
-            )
-    note = (
-        f"With the {report.about.best_space} space. Each pair is asked the question that its labels "
-        "answer: given relevance where the norms list only features that apply, and the open question "
-        "where they judge every pair. “No vectors” is the strongest, on these test concepts, of four "
-        f"simple baselines and {method} itself given everything but vectors. The sealed fifth is one "
-        "more split, fixed by the concepts' names."
-        + " Its concepts played no part in the design of gp."
-        * report.about.compare_with_paper
-    )
-    if len(report.experiments) > 1:
-        note += (
-            f" On the union, asking each pair its own question tells {method} which kind of set it is "
-            "from. “Feature mean by kind of set” is told the same; PLSR cannot use it. In the row "
-            "“the open question for every pair” no method is told."
-        )
-    if len(report.results.external) and report.about.compare_with_paper:
-        note += (
-            " The shares of Leuven's true and false pairs that gp affirms were aimed at during "
-            "development, so they are no test result."
-        )
-    first = report.model(report.experiments.first)
-    if len(report.results.values(first, "one_annotator")):
-        note += (
-            f" On the same pairs of {report.set_name(first.experiment)}, one annotator agrees with "
-            f"another at {report.cell(first, 'one_annotator')}, and the mean of the others with one at "
-            f"{report.cell(first, 'other_annotators')}: that is the bar for “against single annotators”."
-        )
-    if (report.results.fits["space"] == WITH_ENGLISH).any():
-        note += (
-            " The labels of english are a language model's, which may have met these public norms in"
-            " its own training."
-        )
-    if "encoder" in report.about.spaces:
-        note += (
-            " The encoder may have seen these norms, or text drawn from them, in its own training."
-        )
-    return Table("model", f"The {method} method", note, pd.DataFrame(rows))
-
-
 def _compare(report: Report, ours: Run, theirs: Run) -> tuple[str, str, str, int] | None:
     """Both scores and their difference with its interval, on the splits that both were run on."""
     if not (found := gain(report, ours, theirs)):
@@ -139,10 +49,27 @@ def _compare(report: Report, ours: Run, theirs: Run) -> tuple[str, str, str, int
     return mean_and_sd(found.ours), mean_and_sd(found.theirs), found.cell(), len(found.ours)
 
 
+def _gains(report: Report) -> Table:
+    rows, method = [], method_name(report.about.methods[0])
+    for name in report.experiments:
+        rival = best_baseline(report, name)
+        if found := _compare(report, report.model(name), rival):
+            rows.append((report.set_name(name), *found[:2], run_name(rival), *found[2:]))
+    columns = ["norms", method, "best baseline", "which baseline", "gain [95% interval]", "splits"]
+    terms = _SPLITS | {
+        method: f"The column gives its score with the space “{report.about.best_space}”.",
+        "which baseline": "The best baseline's method, and its space.",
+        "gain [95% interval]": f"The score of {method} minus that of the best baseline.",
+    }
+    note = f"Spearman on the unseen concepts of each set. {_PAIRED}"
+    title = "The gain over the best baseline"
+    return Table("gains", title, note, pd.DataFrame(rows, columns=columns), terms)
+
+
 def _against_plsr(report: Report) -> Table:
     spaces = dict.fromkeys([*report.about.spaces, report.about.best_space])
     rows = [
-        (report.set_name(experiment), space, method, *found)
+        (report.set_name(experiment), space, method_name(method), *found)
         for experiment in report.experiments
         for method in report.about.methods
         for space in spaces
@@ -161,13 +88,14 @@ def _against_plsr(report: Report) -> Table:
         "difference [95% interval]",
         "splits",
     ]
-    note = "Intervals are paired, and resample concepts, since splits overlap."
-    return Table(
-        "against-plsr",
-        "Against PLSR on the same vectors",
-        note,
-        pd.DataFrame(rows, columns=columns),
-    )
+    terms = _SPLITS | {
+        "method": "The method that is compared with PLSR.",
+        "Spearman": "The column gives that method's score.",
+        "PLSR": "The column gives its score with the same space.",
+        "difference [95% interval]": "The method's score minus that of PLSR.",
+    }
+    title, note = "Against PLSR on the same vectors", f"Scores on unseen concepts. {_PAIRED}"
+    return Table("against-plsr", title, note, pd.DataFrame(rows, columns=columns), terms, keys=3)
 
 
 def _ablations(report: Report) -> Table:
@@ -177,7 +105,8 @@ def _ablations(report: Report) -> Table:
         rivals |= {f"all but {space}": Run(experiment, without(space), method) for space in spaces}
         rivals["feature wording alone"] = Run(experiment, WORDING, method)
         rivals["no vectors at all"] = report.baseline(experiment, method)
-        rivals["each feature's mean"] = report.baseline(experiment)
+        simple = strongest(report, [report.baseline(experiment, each) for each in SIMPLE])
+        rivals[f"a simple baseline ({method_name(simple.method)})"] = simple
         for label, rival in rivals.items():
             if found := _compare(report, report.model(experiment), rival):
                 within = report.cell(rival, "spearman_within_feature")
@@ -186,11 +115,21 @@ def _ablations(report: Report) -> Table:
                 )
     columns = ["norms", "given", "Spearman", "within a feature", "with everything"]
     columns += ["what the rest adds [95% interval]", "splits"]
-    note = (
-        "Wording alone has no vectors for concepts. It shows how much of a pooled correlation is "
-        "about features, which the correlation within a feature leaves out."
-    )
-    return Table("ablations", "What each space adds", note, pd.DataFrame(rows, columns=columns))
+    terms = _SPLITS | {
+        "given": "What the method is given. A simple baseline takes the method's place: it is the "
+        "strongest of those that give every concept the same answer on a feature.",
+        "feature wording alone": "Word vectors for the features, but none for the concepts.",
+        "no vectors at all": "The training labels and the features' names, but no word vectors.",
+        "Spearman": "The column gives the score with only what is given, over all test pairs.",
+        "within a feature": "Spearman across concepts for each feature, averaged. Knowing which "
+        "features are common earns nothing here.",
+        "with everything": "The method's Spearman with all of the study's spaces.",
+        "what the rest adds [95% interval]": "The score with everything, minus the row's Spearman.",
+        ABSENT: "Scores within a feature need norms that judge every pair, and gold that varies.",
+    }
+    note = f"How {method_name(method)} scores on unseen concepts when it is given less. {_PAIRED}"
+    table = pd.DataFrame(rows, columns=columns)
+    return Table("ablations", "What each space adds", note, table, terms, keys=2)
 
 
 def _applicability(report: Report) -> Table:
@@ -209,10 +148,18 @@ def _applicability(report: Report) -> Table:
             "pairs, over all splits": by_any["pairs"],
         }
     )
+    terms = {
+        "stated chance of “some” or more": "The probability that the method gives to “some”, “most” "
+        "or “all” on the open question. Each row is a tenth of the range, and shows its mean.",
+        "any judge accepts": "The proportion of these pairs whose gold share is above 0.",
+        "three in four accept": "The proportion of these pairs whose gold share is 0.75 or more.",
+        "pairs, over all splits": "How many pairs the row has, counting one for each split that tests it.",
+    }
     note = (
-        f"On the external norms' {pairs['concept'].nunique()} held-out concepts and "
-        f"{pairs['feature'].nunique()} features that are named exactly as in the training norms; their "
-        "other pairs are not scored. Norms that list only what applies give no false pairs to "
-        "calibrate on, so read the model's confidence in an open question against this table."
+        f"How often a feature applies, by how sure {method_name(report.about.methods[0])} is that it does. "
+        f"This uses {counted(pairs['concept'].nunique(), 'held-out concept')} and "
+        f"{counted(pairs['feature'].nunique(), 'feature')} of the external norms: those with the same "
+        "name in the training norms. A method that learns only from listed features meets few false "
+        "pairs, so check its confidence here."
     )
-    return Table("applicability", "How far to trust that a feature applies", note, table)
+    return Table("applicability", "How far to trust that a feature applies", note, table, terms)

@@ -4,31 +4,61 @@ import pandas as pd
 
 from quantmap.evaluation.measures import spearman_within
 from quantmap.evaluation.runs import Run
-from quantmap.report.context import Report, Table, mean_and_sd, run_name
+from quantmap.report.context import Report, Table, mean_and_sd, method_name, once, run_name
+from quantmap.report.rivals import named, without_vectors
+
+BARE = "best with no vectors"
 
 
-def scores_by_type(report: Report) -> dict[Run, pd.DataFrame]:
-    """For the study's method in each space and in none: Spearman, splits x types."""
-    first, method, found = report.experiments.first, report.about.methods[0], {}
-    runs = [report.run(first, space, method) for space in report.about.spaces]
-    for run in dict.fromkeys([report.strongest_baseline(first), *runs]):
-        pairs = report.results.of(report.results.pairs, run)
-        splits = pairs.assign(type=pairs["feature"].map(report.types)).groupby("number")
-        found[run] = pd.DataFrame({n: spearman_within(split, "type") for n, split in splits}).T
-    return found
+@once
+def _by_type(report: Report, run: Run) -> pd.DataFrame:
+    """Spearman, splits x types."""
+    pairs = report.results.of(report.results.pairs, run)[["number", "feature", "predicted", "gold"]]
+    types = pairs["feature"].map(report.types)
+    if types.isna().all():
+        return pd.DataFrame()
+    groups = pairs.assign(type=types).dropna(subset="type").groupby(["number", "type"])
+    scores = spearman_within(pairs.assign(group=groups.ngroup()), "group")
+    places = groups.size().index[scores.index.astype(int)]
+    return scores.set_axis(places).unstack()
+
+
+def _best_without_vectors(report: Report) -> dict[str, Run]:
+    """For each type."""
+    runs = without_vectors(report, report.experiments.first)
+    means = pd.DataFrame([_by_type(report, run).mean().round(9) for run in runs])
+    return {kind: runs[means[kind].argmax()] for kind in means}
+
+
+def scores_by_type(report: Report) -> dict[str, pd.DataFrame]:
+    """With no vectors, then for the study's method in each space: Spearman, splits x types."""
+    first, method = report.experiments.first, report.about.methods[0]
+    bare = {
+        kind: _by_type(report, run)[kind] for kind, run in _best_without_vectors(report).items()
+    }
+    runs = (report.run(first, space, method) for space in report.about.spaces)
+    return {BARE: pd.DataFrame(bare)} | {run_name(run): _by_type(report, run) for run in runs}
 
 
 def feature_types(report: Report) -> Table:
     norms = report.experiments[report.experiments.first]
     sizes = norms.pairs["feature"].map(report.types).value_counts()
     table = pd.DataFrame({"type": sizes.index, "pairs": sizes.to_numpy()})
-    for run, scores in scores_by_type(report).items() if len(sizes) else ():
+    for label, scores in scores_by_type(report).items():
         scores = scores.reindex(columns=sizes.index)
-        table[run_name(run)] = [mean_and_sd(scores[kind].dropna()) for kind in sizes.index]
+        table[label] = [mean_and_sd(scores[kind].dropna()) for kind in sizes.index]
+    names = {kind: method_name(run.method) for kind, run in _best_without_vectors(report).items()}
+    table[BARE] = list(map(named, table[BARE], table["type"].map(names)))
     note = (
         f"Spearman over the held-out pairs of each type in {report.set_name(report.experiments.first)}. "
-        f"What a space holds is its gain over no vectors. {len(norms) - sizes.sum():,} pairs have no type."
+        "A space holds a kind of property to the extent that it beats the best with no vectors."
     )
-    return Table(
-        "feature-types", "Which kinds of property each space holds", note, table, is_sortable=True
-    )
+    if untyped := len(norms) - sizes.sum():
+        note += f" Pairs whose feature has no type are left out ({untyped:,} of {len(norms):,})."
+    terms = dict.fromkeys(table.columns[3:], "The score of this method, given this space alone.")
+    terms |= {
+        "type": "The kind of feature, as the norms or the study's file of types give it.",
+        "pairs": "How many pairs of this type the whole set has.",
+    }
+    title = "Which kinds of property each space holds"
+    return Table("feature-types", title, note, table, terms, is_sortable=True)
