@@ -204,7 +204,7 @@ def test_a_suggested_sheet_goes_back_in(cli, tmp_path, files, model_folder, norm
     assert table["question"].str.startswith("How many").all()
     table.assign(quantifier=["no", "few", "Some"] + [None] * 7).to_excel(sheet, index=False)
     assert (
-        "may hold annotations"
+        "may hold your own work"
         in cli("suggest", "--model", model_folder, "--out", sheet, code=1).stderr
     )
     more = quantmap.read_norms(files / "sparse.tsv", files / "dense.tsv", sheet)

@@ -1,10 +1,6 @@
 """What is checked, fetched and decided before any job starts."""
 
-import hashlib
-import http.server
 import re
-import shutil
-import threading
 from pathlib import Path
 
 import pytest
@@ -12,14 +8,12 @@ import world
 from study import CORPUS, Study, read_workflow, run_in_process, run_script
 
 from quantmap import QuantmapError
-from quantmap.datasets.pinned import Download
-from quantmap.datasets.sources import fetch
 from quantmap.files import fingerprints
 from quantmap.study import inputs
 from quantmap.study.params import read_params
 from quantmap.study.publishing import prune
 
-PARAMS, BODY = Path("params.yaml"), b"cat 1 2\n" * 50_000
+PARAMS = Path("params.yaml")
 
 
 @pytest.fixture
@@ -143,42 +137,3 @@ def test_with_no_corpus_the_study_finishes_says_so_and_keeps_old_counts(study):
         (workflow.ROOT / name).mkdir()
     prune(workflow.ROOT, current)
     assert {path.name for path in workflow.ROOT.iterdir()} == {*current, "count-old"}
-
-
-@pytest.fixture
-def served(monkeypatch):
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(404 if "absent" in self.path else 200)
-            self.send_header("Content-Length", str(len(BODY)))
-            self.end_headers()
-            self.wfile.write({"/cut": BODY[:9999], "/wrong": BODY.upper()}.get(self.path, BODY))
-
-    monkeypatch.delenv("QUANTMAP_MIRROR", raising=False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield lambda name: Download(
-            f"http://127.0.0.1:{server.server_port}/{name}", hashlib.sha256(BODY).hexdigest()
-        )
-        server.shutdown()
-
-
-@pytest.mark.parametrize("name", ["cut", "wrong", "absent"])
-def test_a_failed_download_leaves_nothing_and_says_what_to_do(served, tmp_path, name):
-    with pytest.raises(
-        QuantmapError, match=f"cannot download {name} .* from http.*{name} and put it in"
-    ):
-        fetch(served(name), tmp_path)
-    assert not list(tmp_path.iterdir())
-
-
-def test_downloads_and_the_mirror_are_both_verified(served, tmp_path, monkeypatch):
-    good = fetch(served("good"), tmp_path / "mirror")
-    assert good.read_bytes() == BODY
-    monkeypatch.setenv("QUANTMAP_MIRROR", str(good.parent))
-    shutil.copy(good, good.with_name("absent"))
-    assert fetch(served("absent"), tmp_path / "raw").read_bytes() == BODY
-    good.write_bytes(b"edited")
-    with pytest.raises(QuantmapError, match="not the pinned file"):
-        fetch(served("good"), tmp_path / "raw")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from quantmap.core.errors import QuantmapError, wrong_type
-from quantmap.datasets.sources import cache_folder, locate, pinned_maximum
+from quantmap.datasets.sources import downloads_folder, locate, pinned_maximum
 from quantmap.norms.gold import Gold
 from quantmap.norms.layout import Layout
 from quantmap.norms.merging import DEFAULT_ALIGNMENT, read_experiments
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def find_file(reference: File) -> Path:
     if str(reference).startswith(("pinned:", "builtin:")):
-        return locate(str(reference), "the file", folder=cache_folder() / "downloads")
+        return locate(str(reference), "the file", folder=downloads_folder())
     return Path(reference)
 
 
