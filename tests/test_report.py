@@ -156,7 +156,7 @@ def test_the_opening_says_what_is_predicted_and_from_what(report):
     )
     assert re.search(r"\*ours\*: .*my norms.tsv.* only on the features that were listed", opening)
     assert "*ours+dense*: The merged set" in opening
-    assert re.search(r"\*again\*: .*never trains on these 112 pairs", opening)
+    assert re.search(r"\*again\*: .*112 pairs, and is used only for scoring", opening)
 
 
 # Columns whose cells are the report's own terms.

@@ -47,7 +47,7 @@ _SOURCES = {
 _TERMS = {
     "the paper": CITATION,
     "norms": "A set of pairs of a concept and a feature, each labelled with how many have it.",
-    "external norms": "Norms that the study is scored on, but never trains on.",
+    "external norms": "Further sets of norms, which are used only for scoring.",
     "gold": "The labels of the norms, against which predictions are scored.",
     "share": "How much of a kind has a feature, from 0 (none) to 1 (all).",
     "model-labelled": "Labelled by a language model, not by people.",

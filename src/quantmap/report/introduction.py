@@ -68,9 +68,8 @@ def set_descriptions(report: Report) -> dict[str, str]:
         found[report.set_name(name)] += f" {_facts(norms, name in report.experiments.sets)}"
     for name in report.external_sets:
         if name not in report.experiments and (scored := report.saved_model.get(name)):
-            found[report.set_name(name)] += (
-                f" The study never trains on these {scored['pairs'] + scored['skipped']:,} pairs."
-            )
+            size = counted(scored["pairs"] + scored["skipped"], "pair")
+            found[report.set_name(name)] += f" This set has {size}, and is used only for scoring."
     return found
 
 

@@ -83,9 +83,9 @@ def generalisation(report: Report) -> Table:
 
 def _saving(curves: pd.DataFrame, measure: str, label: str) -> str:
     if pd.isna(saved := labels_saved(curves, measure)):
-        return f"Suggested labels never reach the final {label} of random ones."
-    fewer = f"{saved:.0%} fewer" if round(saved, 2) > 0 else "no fewer"
-    return f"To reach the final {label} of random labels takes {fewer} suggested ones."
+        return f"Suggestion never matches the final {label} of random choice."
+    fewer = f"{saved:.0%} fewer" if round(saved, 2) > 0 else "as many"
+    return f"Suggestion matches the final {label} of random choice with {fewer} labels."
 
 
 def active_learning(report: Report, curves: pd.DataFrame) -> Table:

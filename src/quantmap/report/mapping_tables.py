@@ -128,7 +128,8 @@ def _correlation_terms(report: Report) -> dict[str, str]:
         "figure, and if not, whether it is higher or lower.",
         SEEN_ONLY: seen_only,
         "within two deviations": "Whether the score on seen features is that close to the paper's.",
-        "annotators": "Spearman between two annotators, on the same pairs.",
+        "annotators": "Spearman between two annotators, on the same pairs."
+        + " The paper's figure follows in brackets." * report.about.compare_with_paper,
         ABSENT: "There is no such figure. Agreement between annotators is given for the first set "
         "alone, and only if it has several.",
     }

@@ -86,7 +86,7 @@ def _note(report: Report) -> str:
     if own := [report.set_name(name) for name in report.saved_model if name in report.experiments]:
         note += f" It was trained on {listed(own)}, so those rows are not a test."
     skipped = [
-        f"{found['skipped']:,} of {report.set_name(name)}"
+        f"{found['skipped']:,} in {report.set_name(name)}"
         for name, found in report.saved_model.items()
         if found.get("skipped") and not name.endswith(HELD_OUT)
     ]
