@@ -14,6 +14,20 @@ def normalise(name: str) -> str:
     return "_".join(unicodedata.normalize("NFC", name).lower().split())
 
 
+def fold_accents(text: str) -> str:
+    """`éclair` is `eclair`."""
+    if text.isascii():
+        return text
+    parts = unicodedata.normalize("NFD", text)
+    return unicodedata.normalize("NFC", "".join(c for c in parts if not unicodedata.combining(c)))
+
+
+def with_modifier(modifier: str, noun: str) -> str:
+    """A restricted kind's name: `dead_owl`, but `taxi_in_new_york`."""
+    follows = modifier.partition("_")[0] in PREPOSITIONS
+    return f"{noun}_{modifier}" if follows else f"{modifier}_{noun}"
+
+
 def too_long(name: str) -> str:
     """Why a name of over LONGEST_NAME characters is refused."""
     return (
