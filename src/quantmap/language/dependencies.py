@@ -41,14 +41,15 @@ def _pipeline() -> Any:
     return spacy.load(PIPELINE, exclude=["ner", "lemmatizer", "senter"])
 
 
-def read_long(parser: Parser, sentences: Sequence[str]) -> list[ParsedSentence | str]:
+def read_long(parser: Parser, sentences: Sequence[str]) -> list[list[ParsedSentence] | str]:
     """Each sentence's reading, or why it has none."""
     texts = [" ".join(text.translate(_FAMILIAR_MARKS).split()) for text in sentences]
     texts = [re.sub(",$", ".", text) for text in texts]  # speech that was cut from "he said"
     parses = _pipeline().pipe((t for t in texts if len(t) <= LONGEST_SENTENCE), batch_size=128)
-    return [
+    found = [
         _read(parser, next(parses)) if len(text) <= LONGEST_SENTENCE else TOO_LONG for text in texts
     ]
+    return [each if isinstance(each, str) else [each] for each in found]
 
 
 def _read(parser: Parser, parse: Any) -> ParsedSentence | str:
@@ -138,8 +139,7 @@ def _read_clause(parser: Parser, noun: Token) -> ParsedSentence | str:
         f"the answer leaves out “{parse[t.left_edge.i : t.right_edge.i + 1]}”" for t in left_out
     ]
     notes += ["the feature is the start of a longer predicate"] * is_cut
-    is_partial = is_cut or any(token.dep_ != "conj" for token in left_out)
-    return replace(found, notes=(*found.notes, *notes), is_partial=is_partial)
+    return replace(found, notes=(*found.notes, *notes))
 
 
 def _is_quote(token: Token) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from quantmap.core.errors import QuantmapError
@@ -10,6 +11,7 @@ from quantmap.language import morphology
 from quantmap.language.inflection import Forms, article, is_mass, noun_forms
 from quantmap.language.names import PREPOSITIONS, normalise
 from quantmap.language.quantifying import ADVERBS, DETERMINERS, ParsedSentence, quantified
+from quantmap.language.rewording import affirmed, by_wording, reworded
 
 LONGEST_SENTENCE, LONGEST_SUBJECT = 30, 7  # words
 LONGEST_WORD = 60
@@ -108,7 +110,7 @@ class Parser:
         found, predicate = quantified(opener, denied, predicate)
         if not predicate or predicate in (["is"], ["are"]) or "not" in predicate[:3]:
             return None
-        concept, feature = self.concept(" ".join(subject)), self.feature(" ".join(predicate))
+        concept, feature = self.concept(" ".join(subject)), self.predicate(" ".join(predicate))[0]
         return replace(found, concept=concept, feature=feature)
 
     def concept(self, phrase: str) -> str:
@@ -124,6 +126,18 @@ class Parser:
         if noun.endswith(("s", "ice", "eese", "en", "i", "eeth", "eet")):
             noun = normalise(noun_forms(noun.replace("_", " ")).singular)
         return noun + joint + sense
+
+    @cached_property
+    def _by_wording(self) -> dict[str, list[str]]:
+        return by_wording(dict.fromkeys(self.features.wordings.values()))
+
+    def predicate(self, phrase: str) -> tuple[str, bool]:
+        """A feature in any wording, and whether it is denied."""
+        if not (name := normalise(phrase)) or name in self.features.wordings:
+            return self.features.wordings.get(name, ""), False
+        plain = affirmed(name)
+        feature = self.feature(plain or name)
+        return reworded(feature, self._by_wording) or feature, plain is not None
 
     def feature(self, phrase: str) -> str:
         """A known feature by any of its wordings; otherwise a name in the style of the norms."""

@@ -24,7 +24,16 @@ class ParsedSentence:
     individual: bool = False
     stated: str | None = None  # the quantifier as it is reported: "no" for "never"
     notes: tuple[str, ...] = ()
-    is_partial: bool = False  # something that narrows the subject was left out
+
+    @property
+    def holds(self) -> tuple[int, ...] | None:
+        """The quantifiers of the un-negated feature under which the sentence is true."""
+        if self.quantifier is None:
+            return None
+        true = [{NO}, {NO, FEW}, {FEW, SOME, MOST, ALL}, {MOST, ALL}, {ALL}][self.quantifier]
+        return tuple(
+            q for q in range(5) if ((ALL - q if self.negated else q) in true) != self.denied
+        )
 
 
 def quantified(opener: str, denied: bool, predicate: list[str]) -> tuple[ParsedSentence, list[str]]:
