@@ -17,10 +17,6 @@ def trained_modifiers() -> set[str]:
     return {row["modifier"].lower() for path in FILES for row in read_rows(path)}
 
 
-def phrase(modifier: str, noun: str) -> str:
-    return f"{noun}_{modifier}" if modifier.split("_")[0] in PREPOSITIONS else f"{modifier}_{noun}"
-
-
 def split_modifier(concept: str) -> tuple[str, str] | None:
     """The outermost modifier and what it modifies: (`in_new_york`, `yellow_taxi`)."""
     if "_" not in split_sense(concept)[0] or concept in labelled_senses():

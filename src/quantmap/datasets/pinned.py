@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
-
-from quantmap.datasets import conversion
 
 
 class Download(NamedTuple):
@@ -27,6 +26,12 @@ def github(
 ) -> tuple[Download, ...]:
     start = f"https://raw.githubusercontent.com/{repository}/{commit}/{folder}"
     return tuple(Download(start + name, checksum) for name, checksum in files.items())
+
+
+def _convert(name: str, *files: Path, **options: bool) -> str:
+    from quantmap.datasets import conversion  # slow to import
+
+    return str(getattr(conversion, name)(*files, **options))
 
 
 _replication = partial(
@@ -133,8 +138,8 @@ PINNED = {
         ),
         maximum=4,
     ),
-    "forbes-train": Pinned(_FORBES, as_norms=partial(conversion.forbes, test=False)),
-    "forbes-test": Pinned(_FORBES, as_norms=partial(conversion.forbes, test=True)),
+    "forbes-train": Pinned(_FORBES, as_norms=partial(_convert, "forbes", test=False)),
+    "forbes-test": Pinned(_FORBES, as_norms=partial(_convert, "forbes", test=True)),
     "coda": Pinned(
         github(
             "nala-cub/coda",
@@ -145,7 +150,7 @@ PINNED = {
                 "objects.jsonl": "0b36761456f6c84eebd539b2ef3643373790c6544235d81855554ed4778ca8fa",
             },
         ),
-        as_norms=conversion.coda,
+        as_norms=partial(_convert, "coda"),
     ),
     "men": Pinned(
         github(

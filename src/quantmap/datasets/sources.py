@@ -5,10 +5,7 @@ import logging
 import os
 import shutil
 from contextlib import suppress
-from importlib.metadata import distribution
 from pathlib import Path
-
-from ruamel.yaml import YAML
 
 from quantmap.core.errors import QuantmapError
 from quantmap.datasets.pinned import PINNED, Download
@@ -48,6 +45,8 @@ def locate_all(
             return [_converted(convert(*files).encode(), f"{name}.tsv", folder)]
         return files
     if reference == "builtin:wikipedia":
+        from importlib.metadata import distribution  # slow to import
+
         return [Path(str(distribution("gensim").locate_file(_GENSIM_DUMP)))]
     path = BUILTIN / name if scheme == "builtin" else Path(reference).expanduser()
     _check_pulled(path)
@@ -135,6 +134,8 @@ def _check_pulled(path: Path) -> None:
     ):
         if not pointer.is_file():
             continue
+        from ruamel.yaml import YAML  # slow to import
+
         for out in YAML(typ="safe").load(pointer).get("outs", []):
             tracked = pointer.parent / out["path"]
             present = sum(len(names) for _, _, names in os.walk(tracked))

@@ -41,7 +41,7 @@ REASON = (
 )
 
 
-def names_a_group(concept: str) -> bool:
+def is_people(concept: str) -> bool:
     """`muslims`, `women`, `jewish_doctors`, `black_people`; but not `black_bears`."""
     name, tag = split_sense(concept)
     words = [word for word in re.split("[_-]", name) if word]
@@ -58,7 +58,7 @@ def names_a_person(concept: str) -> bool:
     return _has_person(concept.split("_")[-1:])
 
 
-def mentions_a_group(feature: str) -> bool:
+def says_people(feature: str) -> bool:
     """`is_muslim`, which is no question to answer of `terrorist`."""
     verb, *rest = re.sub("man[_-]made", "manmade", feature).split("_")
     return verb in ("is", "are", "a", "an") and _mentions_group(rest)

@@ -2,26 +2,34 @@
 
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from quantmap.datasets.sources import BUILTIN
-from quantmap.norms.folder import LABELS, folder_files, read_labels, read_rows
-from quantmap.norms.norms import Norms
-from quantmap.quantifiers.scale import Weights
+if TYPE_CHECKING:
+    from quantmap.norms.norms import Norms
 
-FOLDER = BUILTIN / "english"
+FOLDER = Path(__file__).parents[1] / "data" / "english"
 
 
 def norm_files() -> list[Path]:
+    from quantmap.norms.folder import folder_files
+
     return folder_files(FOLDER)
 
 
 @cache
 def labelled_senses() -> dict[str, str]:
-    """Each concept's synset in WordNet."""
-    files = sorted(FOLDER.glob(f"{LABELS}/*.tsv"))
-    return {row["concept"]: row["sense"] for path in files for row in read_rows(path)}
+    """Each concept's synset in WordNet. The labels that fill the rest of each line are not parsed."""
+    found = {}
+    for path in sorted(FOLDER.glob("labels/*.tsv")):
+        with path.open("rb") as file:
+            _, *rows = (line.split(b"\t", 2) for line in file if not line.startswith(b"#"))
+        found.update({row[0]: row[1] for row in rows})
+    return {concept.decode(): sense.decode() for concept, sense in found.items()}
 
 
 @cache
-def english_norms() -> Norms:
+def english_norms() -> "Norms":
+    from quantmap.norms.folder import read_labels
+    from quantmap.quantifiers.scale import Weights
+
     return read_labels(*norm_files(), weights=Weights())

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from quantmap.english.lexicon import CONCRETE, Lexicon, load_lexicon
 from quantmap.english.norms import labelled_senses
 from quantmap.language.lookup import HEAD, candidates
-from quantmap.language.names import as_phrase, split_sense
+from quantmap.language.names import as_phrase, normalise, split_sense
 
 # How likely a sense is to be meant falls as 1 / its rank. These multiply that.
 CONCRETE_ODDS = 4.0
 OWN_NAME_ODDS = 2.0  # where the word is the sense's main name
+MOST_SENSES = 4  # of a word without labels
 PRODUCE_ODDS = 3.0  # a kumquat is the fruit, though WordNet lists the tree first
 PRODUCE = {"edible fruit", "vegetable", "edible nut"}
 
@@ -34,6 +35,28 @@ def find_sense(concept: str) -> Found | None:
         if senses:
             return Found(likeliest(lexicon, word, senses), rule == HEAD)
     return find_sense(split_sense(concept)[0]) if tag else None
+
+
+def further_senses(word: str) -> list[str]:
+    """WordNet's other concrete senses of an unlabelled word, each tagged with what it is a kind of."""
+    if word in labelled_senses() or not (usual := find_sense(word)) or usual.is_head:
+        return []
+    lexicon, found = load_lexicon(), []
+    for sense in lexicon.senses(word)[: 2 * MOST_SENSES]:
+        synset = lexicon[sense]
+        if sense != usual.sense and synset.field in CONCRETE and not synset.is_instance:
+            names = (f"{word}_({normalise(lexicon[kind].name)})" for kind in synset.hypernyms)
+            found += [name for name in names if find_sense(name) == (sense, False)][:1]
+    return found[: MOST_SENSES - 1]
+
+
+def gloss(concept: str) -> str | None:
+    """What the concept is a kind of, and its definition: `wild ox: large long-haired...`."""
+    if not (found := find_sense(concept)):
+        return None
+    lexicon = load_lexicon()
+    synset = lexicon[found.sense]
+    return f"{', '.join(lexicon[kind].name for kind in synset.hypernyms)}: {synset.definition}"
 
 
 def _spellings(concept: str) -> list[tuple[str, str]]:
