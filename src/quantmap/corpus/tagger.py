@@ -89,9 +89,10 @@ def _readings(word: str, tag: str) -> tuple[str | None, str | None, str | None]:
     known = morphology.lemmas(word)
 
     def read_as(letter: str) -> str:
-        options = morphology.singulars(word) if letter == "n" else known.get(_UNIVERSAL[letter])
-        options = options or (word,)
-        # `pliers` and `glasses` are words of their own, but `found` is a form of `find`.
+        if letter == "n":
+            return f"{morphology.singulars(word)[0]}-n"
+        options = known.get(_UNIVERSAL[letter]) or (word,)
+        # `found` is a verb of its own, but usually a form of `find`.
         inflected = letter == "v" and tag in ("VBD", "VBN")
         return f"{word if word in options and not inflected else options[0]}-{letter}"
 

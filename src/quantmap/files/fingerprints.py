@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import json
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,13 +22,14 @@ _IGNORED = sys.stdlib_module_names | set(
 # What an import brings into play, where that is not one distribution of the same name.
 _DISTRIBUTIONS = {
     "backports": ["backports.zstd"],
-    "lemminflect": ["lemminflect", "textblob"],  # whose lexicon is read as data beside it
     "numba": ["numba", "llvmlite"],
     "pandas": ["pandas", "pyarrow"],
     "ruamel": ["ruamel.yaml"],
     "sklearn": ["scikit-learn"],
     "yaml": ["PyYAML"],
 }
+# A module that reads the package's data says so by naming a file or a folder in this way.
+_DATA_PATH = re.compile(r"__file__\)[.\w\[\]()]* / 'data'((?: / '[^']+')+)")
 
 
 def digest(value: Any) -> str:
@@ -54,17 +56,21 @@ class Fingerprints:
         return str(self._remembered(path, _checksum))
 
     def of_code(self, module: Path) -> tuple[str, list[Path]]:
-        """Covers a module, all of quantmap that it imports, and their libraries; lists the files."""
+        """Covers a module, all of quantmap that it imports, and their data and libraries.
+
+        Also lists the files.
+        """
         sources: dict[Path, str] = {}
         libraries, waiting = set(), [module]
         while waiting:
             if (path := waiting.pop()) not in sources:
-                sources[path], names = self._remembered(path, _read_module)
+                sources[path], names, data = self._remembered(path, _parse_module)
                 waiting += filter(None, map(_own_module, names))
                 libraries |= {name.partition(".")[0] for name in names} - _IGNORED
                 # A module's templates lie beside it, under the same name.
                 beside = (path.with_suffix(suffix) for suffix in (".html", ".css", ".js"))
-                sources |= {file: self.of_file(file) for file in beside if file.exists()}
+                read = [*beside, *(file for name in data for file in _data_files(name))]
+                sources |= {file: self.of_file(file) for file in read if file.is_file()}
         versions = sorted({each for library in libraries for each in library_versions(library)})
         return digest([sorted(sources.values()), versions]), list(sources)
 
@@ -85,6 +91,12 @@ def _checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _data_files(name: str) -> list[Path]:
+    """A file under data/, or all that a folder there holds but its notices."""
+    path = PACKAGE / "data" / name
+    return [file for file in (path, *sorted(path.rglob("[!.]*"))) if file.suffix != ".md"]
+
+
 @cache
 def _own_module(name: str) -> Path | None:
     path = PACKAGE.parent / f"{name.replace('.', '/')}.py"
@@ -99,8 +111,8 @@ def library_versions(imported: str) -> list[str]:
         return [f"{name} {version(name)}" for name in packages_distributions().get(imported, [])]
 
 
-def _read_module(path: Path) -> tuple[str, list[str]]:
-    """A digest of the syntax tree without docstrings, and the names that it imports."""
+def _parse_module(path: Path) -> tuple[str, list[str], list[str]]:
+    """A digest of the syntax tree without docstrings, the names that it imports, and its data."""
     tree, names = ast.parse(path.read_bytes(), path), set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -109,4 +121,6 @@ def _read_module(path: Path) -> tuple[str, list[str]]:
             names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node) is not None :]
-    return digest(ast.unparse(tree)), sorted(names)
+    code = ast.unparse(tree)
+    data = ["/".join(re.findall("'([^']+)'", parts)) for parts in _DATA_PATH.findall(code)]
+    return digest(code), sorted(names), data

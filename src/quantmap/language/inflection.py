@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
+from os.path import commonprefix
 from typing import NamedTuple
 
-from quantmap.language import morphology
-from quantmap.language.names import PREPOSITIONS, as_phrase, split_sense
+from quantmap.language import morphology, noun_lists
+from quantmap.language.names import PREPOSITIONS, as_phrase, fold_accents, split_sense
+from quantmap.language.noun_lists import MASS, PLURAL_ONLY, UNCHANGED
 
 
 class Forms(NamedTuple):
@@ -13,54 +15,61 @@ class Forms(NamedTuple):
     plural: str
 
 
-# Where the dictionary's first plural is not the everyday one.
-_MASS = frozenset(
-    """
-    armour asparagus bread broccoli cauliflower celery cheese clothing corn cutlery food footwear
-    furniture garlic hardware jewelry lettuce lingerie music parsley poultry rhubarb rice
-    sandpaper seafood seaweed spinach water
-    """.split()
-)
-_UNCHANGED = "bison buffalo caribou cod elk mackerel perch salmon shrimp squid trout tuna".split()
-_PLURALS = {noun: noun for noun in _UNCHANGED} | {
-    "ox": "oxen",
-    "rhinoceros": "rhinoceroses",
-    "person": "people",
-    "tuba": "tubas",
-}
 _IRREGULAR_VERBS = {"is": "are", "has": "have", "does": "do", "was": "were"}
 _PREPOSITION = re.compile(f"( (?:{'|'.join(PREPOSITIONS)}) )")
 _MODALS = ("can", "cannot", "could", "may", "might", "must", "should", "will", "would")
+_VARIETY = ("different", "various", "assorted")
+# By sound, not by letter: an hour, a honeybee, a ewe, a unicorn, an uninvited guest.
+_STARTS_WITH_VOWEL = re.compile(
+    r"(?!uni(?![dmn])|u[^aeioun][aeiou]|e[uw]|onc?e\b)[aeiou]|hour|hono|honest|heir"
+)
 
 
 def article(phrase: str) -> str:
-    vowel = re.match(r"(?!uni|us[eu]|ute|eu|one\b)[aeiou]|hour|hon|heir", phrase.lower())
+    vowel = _STARTS_WITH_VOWEL.match(fold_accents(phrase).lower())
     return f"{'an' if vowel else 'a'} {phrase}"
 
 
 def is_mass(noun: str) -> bool:
-    return noun in _MASS
+    """Whether a noun, or a phrase by its head, is uncounted: `rice`, `sports equipment`."""
+    return _invariant_kind(_split_head(noun)[1].lower()) == MASS
 
 
 def noun_forms(phrase: str) -> Forms:
     """Inflects the head: `relatives of cats`. A mass noun stays as it is in both."""
-    before, joint, after = [*_PREPOSITION.split(phrase, maxsplit=1), "", ""][:3]
-    modifiers, space, head = before.rpartition(" ")
-    singulars = morphology.singulars(head.lower())
-    is_paired = head.endswith("s") and (len(singulars) > 1 or head.endswith(("rs", "ns", "fs")))
-    is_paired &= morphology.usual_tags().get(head) != "NN"  # a lens
-    if head.lower() not in singulars or is_paired:
-        one, many = (head if head in singulars else singulars[0]), head  # given in the plural
-        one = head if head in ("pants", "tights", "shorts") else one
-    elif (
-        head in _MASS
-        or head.endswith(("fish", "aircraft", "spacecraft", "hovercraft"))
-        or not head.isalpha()
-    ):
-        one = many = head
-    else:
-        one, many = head, _PLURALS.get(head) or morphology.inflect(head, "NNS")
-    return Forms(*(modifiers + space + form + joint + after for form in (one, many)))
+    before, head, after = _split_head(phrase)
+    word = head.lower().replace(" ", "_")
+    one = morphology.singulars(word)[0]
+    many = morphology.inflect(word, "NNS") if one == word and word[-1:].isalpha() else word
+    return Forms(*(before + _cased_like(head, as_phrase(form)) + after for form in (one, many)))
+
+
+def _split_head(phrase: str) -> tuple[str, str, str]:
+    """The head is the last word before any preposition, or a listed phrase that ends there."""
+    start, joint, rest = [*_PREPOSITION.split(phrase, maxsplit=1), "", ""][:3]
+    words = start.split(" ")
+    length = 2 if noun_lists.is_listed("_".join(words[-2:]).lower()) else 1
+    head = " ".join(words[-length:])
+    return start.removesuffix(head), head, joint + rest
+
+
+def _cased_like(given: str, form: str) -> str:
+    """`T-shirt` for `T-shirts` and `t-shirt`."""
+    kept = len(commonprefix([given.lower(), form]))
+    return given[:kept] + form[kept:]
+
+
+def _invariant_kind(head: str) -> str | None:
+    """For a noun with one form: MASS, PLURAL_ONLY or UNCHANGED."""
+    word = morphology.split_hyphenated(head.replace(" ", "_"))[1]
+    if listed := noun_lists.invariant_kind(word):
+        return listed
+    if morphology.singulars(word)[0] != word or morphology.inflect(word, "NNS") != word:
+        return None
+    # The dictionary gives it no plural. Most such nouns are uncounted: `bravery`, `genetics`.
+    if word.endswith("s") and not word.endswith(("ss", "us", "is", "ics")):
+        return PLURAL_ONLY
+    return UNCHANGED if morphology.usual_tags().get(word) in ("NNS", "JJ", "VBN") else MASS
 
 
 @lru_cache(maxsize=20_000)
@@ -72,8 +81,10 @@ def concept_forms(concept: str) -> Forms:
 
 def takes_singular(subject: Forms, plural: bool) -> bool:
     """Whether the verb is singular: always after `rice`, and never after `scissors`."""
-    head = _PREPOSITION.split(subject.singular.partition(" (")[0])[0].rpartition(" ")[2]
-    return head in _MASS or not (plural or (head.endswith("s") and subject[0] == subject[1]))
+    if subject.singular != subject.plural:
+        return not plural
+    kind = _invariant_kind(_split_head(subject.singular.partition(" (")[0])[1].lower())
+    return kind == MASS or not (plural or kind == PLURAL_ONLY)
 
 
 @lru_cache(maxsize=20_000)
@@ -92,16 +103,14 @@ def predicate_forms(feature: str) -> Forms:
         return predicate_forms(rest)
     if first in ("a", "an") and rest:
         return _category(rest)
-    if first == "symbol":
+    if _lacks_its_article(first, rest):
         return _category(phrase)
-    if first == "different":
+    if first in _VARIETY:
         return _both("comes in", "come in", f" {phrase}")
     if first in _MODALS:
         return Forms(phrase, phrase)
     if first in _IRREGULAR_VERBS:
         return _both(first, _IRREGULAR_VERBS[first], tail)
-    if first == "king":
-        return _category(phrase)._replace(singular=f"is {phrase}")
     verbs, second = morphology.lemmas(first).get("VERB", ()), rest.partition(" ")[0]
     # A clause about a part, whose verb agrees with it: `bark peels off`, `branches droop down`.
     if " " in rest and "NOUN" in morphology.lemmas(first) and _is_verb_of(second, first):
@@ -112,6 +121,14 @@ def predicate_forms(feature: str) -> Forms:
     elif first in verbs and (not rest or morphology.usual_tags().get(first) in ("VB", "VBP")):
         return _both(morphology.inflect(first, "VBZ"), first, tail)
     return _both("is", "are", f" {phrase}")
+
+
+def _lacks_its_article(first: str, rest: str) -> bool:
+    """`symbol of peace` does. `king of the jungle` and `part of a car` need none."""
+    kinds = morphology.lemmas(first)
+    is_singular = kinds.keys() == {"NOUN"} and morphology.singulars(first)[0] == first
+    is_noun = is_singular and morphology.usual_tags().get(first) == "NN"
+    return is_noun and bool(re.fullmatch("|of (?!(?:the|an?) ).+", rest))
 
 
 def _is_verb_of(word: str, subject: str) -> bool:
@@ -128,7 +145,7 @@ def _both(singular: str, plural: str, tail: str) -> Forms:
 
 def _category(phrase: str) -> Forms:
     kinds = morphology.lemmas(phrase)
-    if ("ADJ" in kinds and "NOUN" not in kinds) or phrase in ("inanimate", "coniferous"):
+    if "ADJ" in kinds and "NOUN" not in kinds:
         return _both("is", "are", f" {phrase}")
     noun = noun_forms(phrase)
     is_bare = takes_singular(noun, True) or not takes_singular(noun, False)

@@ -5,7 +5,8 @@
 3. its singular: `beans` is `bean`;
 4. the head of a compound that the space lacks altogether: `bluejay` is `jay`.
 
-Each is tried bare, then as a noun (`cat-n`), in lower case before any other.
+Each is tried with its accents, then without; bare, then as a noun (`cat-n`); and in lower case
+before any other.
 """
 
 from collections.abc import Iterator, Mapping
@@ -14,9 +15,10 @@ from typing import NamedTuple
 import numpy as np
 
 from quantmap.language import morphology
-from quantmap.language.names import LONGEST_NAME, split_sense
+from quantmap.language.names import LONGEST_NAME, fold_accents, split_sense
 
 EXACT, HEAD = "exact", "head of compound"
+JOINTS = ("_", "-", "")
 RARE, MISSING = "too rare", "missing"
 
 
@@ -29,7 +31,8 @@ class Match(NamedTuple):
 def candidates(concept: str) -> Iterator[tuple[str, str]]:
     """The words that may stand for `concept`, each with its rule."""
     for name, rule in _names(concept):
-        for word in dict.fromkeys([name, name.replace("_", "-"), name.replace("_", "")]):
+        spellings = (name, fold_accents(name))
+        for word in dict.fromkeys(s.replace("_", joint) for s in spellings for joint in JOINTS):
             yield word, rule
             yield f"{word}-n", rule
 

@@ -1,85 +1,102 @@
-"""English morphology, from LemmInflect's dictionary and the Brill lexicon in TextBlob."""
+"""English morphology, from the tables in data/morphology/, and by rule for words that they lack."""
 
-import sys
-from collections.abc import Iterable
-from functools import cache, lru_cache
-from importlib.metadata import distribution
+import re
+from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-Forms = dict[str, tuple[str, ...]]
-_CLASSES = {"NNS": "NOUN", "VBZ": "VERB"}
-SHORTEST_PART = 3
-# A compound inflects as its head does, and the dictionary lacks most: aardwolves, woodlice.
-_IRREGULAR = {f"{stem}f": f"{stem}ves" for stem in ("wol", "cal", "hal", "lea", "loa", "shel")}
-_IRREGULAR |= {"knife": "knives", "wife": "wives", "mouse": "mice", "louse": "lice"}
-_IRREGULAR |= {"tooth": "teeth", "deer": "deer", "sheep": "sheep", "kox": "koxen"}
-# The dictionary lists these plurals as words of their own.
-_SINGULARS = {"oxen": "ox", "humans": "human"}
+from quantmap.language import noun_lists
+from quantmap.language.endings import with_s, without_s
+from quantmap.language.names import PREPOSITIONS
+from quantmap.language.noun_lists import SHORTEST_PART, NounList
+from quantmap.language.word_table import WordTable
 
-
-@cache
-def _lemminflect() -> Any:
-    """Importing it would also import spaCy, if that is installed, which takes a second or more."""
-    sys.meta_path.insert(0, _WithoutSpacy)
-    try:
-        import lemminflect
-    finally:
-        sys.meta_path.remove(_WithoutSpacy)
-    return lemminflect
+Lemmas = dict[str, tuple[str, ...]]
+FOLDER = Path(__file__).parents[1] / "data" / "morphology"
+CLASSES = {"n": "NOUN", "v": "VERB", "j": "ADJ", "r": "ADV", "x": "AUX"}
+_TAGS, _LEMMAS = WordTable(FOLDER / "tags.tsv"), WordTable(FOLDER / "lemmas.tsv")
+_SINGULARS = WordTable(FOLDER / "singulars.tsv")
+_IRREGULAR = {"NNS": WordTable(FOLDER / "plurals.tsv"), "VBZ": WordTable(FOLDER / "verbs.tsv")}
+# `mother-in-law` and `runner-up`
+_HEAD_FIRST = re.compile(
+    rf"(.+?)(-(?:{'|'.join(PREPOSITIONS)}|de)-.+|(?:(?<=er)|(?<=ers))-(?:up|by|on|in))"
+)
 
 
-class _WithoutSpacy:
-    @staticmethod
-    def find_spec(name: str, *_: object) -> None:
-        if name == "spacy":
-            raise ImportError(name)
-
-
-@cache
-def usual_tags() -> dict[str, str]:
+def usual_tags() -> Mapping[str, str]:
     """Each word form's most frequent Penn tag."""
-    # Read as data: importing TextBlob loads all of NLTK, which takes seconds.
-    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    rows = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
-    # The lexicon's news text has `lay` most often as the past of `lie`.
-    return {row[0]: row[1] for row in rows if len(row) > 1 and row[0] != ";;;"} | {"lay": "VB"}
+    return _TAGS
 
 
 @lru_cache(maxsize=20_000)
-def lemmas(word: str) -> Forms:
+def lemmas(word: str) -> Lemmas:
     """The dictionary's lemmas of a lower-case word, by universal tag. Empty if it is unknown."""
-    return dict(_lemminflect().getAllLemmas(word))
+    found = {}
+    for reading in _LEMMAS.get(word.lower(), "").split():
+        found[CLASSES[reading[0]]] = tuple(_edited(word, edit) for edit in reading[1:].split(","))
+    return found
+
+
+def _edited(word: str, edit: str) -> str:
+    """`3f` takes three letters off and adds f: `leaves` is `leaf`."""
+    ending = edit.lstrip("0123456789")
+    return word[: len(word) - int(edit.removesuffix(ending) or 0)] + ending
 
 
 @lru_cache(maxsize=20_000)
 def inflect(lemma: str, tag: Literal["NNS", "VBZ"]) -> str:
     """A noun's plural or a verb's third person, by rule if the dictionary lacks it."""
-    if tag == "NNS" and (end := _irregular_end(lemma, _IRREGULAR)):
-        return lemma.removesuffix(end) + _IRREGULAR[end]
-    known = _lemminflect().getAllInflections(lemma)
-    rules = known if tag in known else _lemminflect().getAllInflectionsOOV(lemma, _CLASSES[tag])
-    return str(rules.get(tag, (lemma,))[0])
-
-
-def _irregular_end(word: str, ends: Iterable[str]) -> str | None:
-    found = (end for end in ends if word.endswith(end) and len(word) - len(end) >= SHORTEST_PART)
-    return next(found, None)
+    if tag == "VBZ":
+        return _IRREGULAR[tag].get(lemma) or with_s(lemma)
+    if noun_lists.invariant_kind(lemma):
+        return lemma
+    if listed := noun_lists.plurals().get(lemma):
+        return listed
+    before, head, after = split_hyphenated(lemma)
+    if head != lemma:
+        return before + (inflect(head, tag) if after or lemmas(head) else with_s(head)) + after
+    known = _IRREGULAR[tag].get(lemma)
+    return known or _as_its_end(lemma, noun_lists.plurals()) or with_s(lemma)
 
 
 @lru_cache(maxsize=20_000)
 def singulars(noun: str) -> tuple[str, ...]:
-    """What `noun` may be the plural of, the likeliest first; or itself."""
-    if noun in _SINGULARS:
-        return (_SINGULARS[noun],)
-    if known := lemmas(noun).get("NOUN"):
-        # `leaves` is more likely a form of `leaf` than of `leave`, which is usually a verb.
-        return tuple(sorted(known, key=lambda lemma: usual_tags().get(lemma, "NN")[0] != "N"))
-    if end := _irregular_end(noun, _IRREGULAR.values()):
-        return (noun.removesuffix(end) + next(k for k in _IRREGULAR if _IRREGULAR[k] == end),)
-    if noun.endswith("s") and noun.isascii():
-        return tuple(_lemminflect().getAllLemmasOOV(noun, "NOUN")["NOUN"])
-    return (noun,)
+    """What a lower-case `noun` may be the plural of, the likeliest first; or itself."""
+    if listed := noun_lists.singulars().get(noun):
+        return (listed,)
+    exceptions = _SINGULARS.get(noun)
+    known = tuple(exceptions.split()) if exceptions else lemmas(noun).get("NOUN", ())
+    if noun_lists.invariant_kind(noun) or noun in noun_lists.plurals():
+        return tuple(dict.fromkeys((noun, *known)))
+    if known:
+        return known
+    before, head, after = split_hyphenated(noun)
+    if head == noun:
+        return (_as_its_end(noun, noun_lists.singulars()) or without_s(noun),)
+    if after and singulars(head)[0] == head:  # `jack-in-the-boxes`
+        before, joint, head = noun.rpartition("-")
+        before, after = before + joint, ""
+    return tuple(before + form + after for form in singulars(head))
+
+
+def split_hyphenated(noun: str) -> tuple[str, str, str]:
+    """The part that shows number, between what comes before and after it."""
+    if "-" not in noun.strip("-"):
+        return "", noun, ""
+    match = _HEAD_FIRST.fullmatch(noun)
+    # Not `good-for-nothing`, whose first part is no noun.
+    if not match or not _TAGS.get(match[1], "NN").startswith("NN"):
+        match = None
+    start, after = match.groups() if match else (noun, "")
+    before, joint, head = start.rpartition("-")
+    return before + joint, head, after
+
+
+def _as_its_end(noun: str, forms: NounList) -> str | None:
+    """A compound inflects as its head does, and the dictionary lacks most: seawolves."""
+    end = forms.ending(noun)
+    return end and noun.removesuffix(end) + forms[f"-{end}"][1:]
 
 
 def compound_head(word: str) -> str | None:
