@@ -1,30 +1,29 @@
-"""Reading a long sentence as a statement about a kind, from spaCy's dependency parse."""
+"""Finding the statements about kinds in a sentence of running text.
+
+The simple parser reads every clause, so a clause means here what it means to `quantify`. spaCy
+checks what a dictionary cannot: the tense, the main verb, and whether the subject is a name.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
 from quantmap.core.errors import QuantmapError
-from quantmap.language import morphology
-from quantmap.language.names import PREPOSITIONS
-from quantmap.language.parsing import Parser, spelt_out
-from quantmap.language.quantifying import ADVERBS, DETERMINERS, ParsedSentence
+from quantmap.language import grammar
+from quantmap.language.clauses import Clause, from_verb, head_of, numbers
+from quantmap.language.coordination import simple_clauses
+from quantmap.language.grammar import AUXILIARIES, NO_STATEMENT, PARTICULAR, PAST, Unreadable
+from quantmap.language.parsing import LONGEST_SENTENCE, Parser, sentence_words
+from quantmap.language.quantifying import ParsedSentence
 
 PIPELINE = "en_core_web_sm"
-LONGEST_SENTENCE = 600  # characters
-LONGEST_MODIFIER, LONGEST_PREDICATE = 5, 14  # words
 INSTALL = f"pip install 'quantmap[parser]', and then python -m spacy download {PIPELINE}"
-# Why a sentence is passed over.
-PAST, PARTICULAR = "about an event or the past", "about a particular thing"
-NO_STATEMENT, TOO_LONG = "not a statement with a subject", "too long to parse"
-_OPENERS = (*DETERMINERS, "many", "several")
-_POINTING = (
-    "none other others such same following certain various both either these those next last"
-)
+SHORT = 4  # words. spaCy often takes a generic as short as "Ducks quack" for one long noun.
 _FAMILIAR_MARKS = str.maketrans("’„«»‹›", "'““”“”")  # those that spaCy was trained on
+_POINTING = frozenset("this these those here there my me him his her today tonight now".split())
+_PRESENT = ("VBP", "VBZ", "MD")
 Token = Any
 
 
@@ -42,187 +41,78 @@ def _pipeline() -> Any:
 
 
 def read_long(parser: Parser, sentences: Sequence[str]) -> list[list[ParsedSentence] | str]:
-    """Each sentence's reading, or why it has none."""
+    """Each sentence's rows, or why it has none. A sentence is read whole or not at all."""
     texts = [" ".join(text.translate(_FAMILIAR_MARKS).split()) for text in sentences]
     texts = [re.sub(",$", ".", text) for text in texts]  # speech that was cut from "he said"
     parses = _pipeline().pipe((t for t in texts if len(t) <= LONGEST_SENTENCE), batch_size=128)
-    found = [
-        _read(parser, next(parses)) if len(text) <= LONGEST_SENTENCE else TOO_LONG for text in texts
+    return [
+        _read(parser, next(parses)) if len(text) <= LONGEST_SENTENCE else grammar.TOO_LONG
+        for text in texts
     ]
-    return [each if isinstance(each, str) else [each] for each in found]
 
 
-def _read(parser: Parser, parse: Any) -> ParsedSentence | str:
-    if not len(parse) or re.search(r"\?\W*$", parse.text):
-        return NO_STATEMENT
-    subject = next(_main_subjects(parse), None)
-    found = NO_STATEMENT if subject is None else _read_clause(parser, subject)
-    return (_read_simply(parser, parse) or found) if isinstance(found, str) else found
-
-
-def _read_simply(parser: Parser, parse: Any) -> ParsedSentence | None:
-    """spaCy often takes a generic such as "Ducks quack" for one long noun."""
-    words = [token for token in parse if not token.is_punct]
-    if len(words) > 20:
-        return None
+def _read(parser: Parser, parse: Any) -> list[ParsedSentence] | str:
+    tokens = {token.lower_: token for token in reversed(parse)}
+    finite = {token.lower_ for token in parse if token.tag_ in _PRESENT}
     try:
-        found = parser.read(
-            "".join(t.whitespace_ if _is_quote(t) else t.text_with_ws for t in parse)
-        )
-    except QuantmapError:
-        return None
-    if not parse.text.endswith((".", "!")) and found.feature not in parser.features:
-        return None  # a heading
-    first, start = words[0].lower_, words[0].lower_ in _OPENERS
-    size = len(found.concept.split("_"))
-    subject, verb = words[start : start + size], words[min(start + size, len(words) - 1)]
-    is_bare = first not in ("a", "an", "the", *_POINTING.split()) and not found.individual
-    is_plural = bool(subject) and morphology.singulars(subject[-1].lower_)[0] != subject[-1].lower_
-    is_present = verb.lower_ in (
-        "are",
-        "can",
-        *ADVERBS,
-        *morphology.lemmas(verb.lower_).get("VERB", ()),
-    )
-    has_name = verb.is_title or any(token.is_title for token in subject if token.i and not start)
-    is_past = any(token.tag_ == "VBD" for token in parse if token != verb)
-    is_past |= any(
-        token.tag_ == "VBG" for token in parse[verb.i + 1 : verb.i + 2] if verb.lower_ == "are"
-    )
-    return found if is_bare and is_plural and is_present and not (has_name or is_past) else None
+        rows = []
+        for clause in simple_clauses(parser, sentence_words(parse.text), finite):
+            rows.append(parser.reading(clause))
+            _check_subject(clause, rows[-1], tokens)
+            _check_predicate(clause, rows[-1], tokens, rows[-1].feature in parser.features.names)
+        return rows
+    except Unreadable as error:
+        root = next((token for token in parse if token.dep_ == "ROOT"), None)
+        if root is None or error.words == "?":
+            return error.reason
+        if any(token.tag_ == "VBD" for token in (root, *root.lefts) if token.dep_ != "ccomp"):
+            return PAST
+        is_personal = any(token.tag_ == "PRP" and token.lower_ != "it" for token in root.lefts)
+        return PARTICULAR if is_personal else error.reason
 
 
-def _main_subjects(parse: Any) -> Iterator[Token]:
-    """From the left, those of clauses that the sentence itself asserts."""
-    for token in parse:
-        verb = token.head
-        if token.dep_ in ("nsubj", "nsubjpass") and token.i < verb.i:
-            is_marked = any(t.dep_ == "mark" or t.tag_ == "WRB" for t in verb.children)
-            is_first = verb.dep_ in ("ccomp", "advcl", "parataxis") and verb.i < verb.head.i
-            if verb.dep_ == "ROOT" or (is_first and not is_marked):
-                yield token
+def _check_subject(clause: Clause, row: ParsedSentence, tokens: dict[str, Token]) -> None:
+    """It must be a common noun with no definite article or owner."""
+    verb, *rest = from_verb(clause.predicate)
+    # "A spider has eight legs" is about the kind, and "A man walks in" is not.
+    defines = verb in ("has", "can") or row.stated or (verb == "is" and rest[0] in ("a", "an"))
+    if clause.article and not (clause.article in ("a", "an") and defines):
+        raise Unreadable(PARTICULAR)
+    head = head_of(clause.subject)
+    is_singular = numbers(head)[0] and verb.endswith("s")
+    for word in clause.subject[: clause.subject.index(head) + 1]:
+        token = tokens.get(word.removesuffix("'s"))
+        is_name = token is not None and token.tag_ == "NNP"
+        if is_name and (word.endswith("'s") or (word == head and is_singular and not row.stated)):
+            raise Unreadable(PARTICULAR)
+    if _POINTING.intersection(clause.predicate):
+        raise Unreadable(PARTICULAR)
 
 
-def _read_clause(parser: Parser, noun: Token) -> ParsedSentence | str:
-    verb, parse, first = noun.head, noun.doc, noun.left_edge.i
-    if noun.tag_ == "NN" and noun.conjuncts and noun.conjuncts[-1].tag_ == "NNS":
-        last = noun.conjuncts[-1]  # "flea and tick collars" are collars
-        noun = last if last.nbor(-1).dep_ == "compound" else noun
-    before = [t for t in parse[first : noun.i] if t.text not in "'(•*" and not _is_quote(t)]
-    words = [token.lower_ for token in before]
-    denied = words[:1] == ["not"] or (verb.left_edge.lower_ == "not" and words[:1] == ["all"])
-    start = next((i for i, word in enumerate(words[:3]) if word in _OPENERS), None)
-    opener, before = ("", before) if start is None else (words[start], before[start + 1 :])
-    if opener == "few" and words[0] == "a":  # "a few" counts particular ones
-        return PARTICULAR
-    if _is_episodic(verb, bool(opener)):
-        return PAST
-    if before and before[0].lower_ in ("a", "an") and _defines(verb):
-        before = before[1:]
-    if not _names_a_kind(noun, before, verb):
-        return PARTICULAR
-
-    narrowing = [t for t in noun.rights if t.dep_ in ("prep", "relcl", "acl", "amod", "conj")]
-    narrowing = [t for t in narrowing if t.dep_ == "conj" or not _is_aside(t)]
-    kept, left_out = [*before, noun], list(narrowing)
-    if narrowing and narrowing[0].i == noun.i + 1 and narrowing[0].lower_ in PREPOSITIONS:
-        phrase = list(narrowing[0].subtree)
-        if len(phrase) <= LONGEST_MODIFIER and not any(
-            t.is_punct and t.text != "-" for t in phrase
-        ):
-            kept, left_out = kept + phrase, narrowing[1:]
-    predicate, is_cut = _predicate(noun, verb)
-    found = parser.clause(_words(kept), _words(predicate), opener, denied)
-    if found is None:
-        return NO_STATEMENT
-    notes = [
-        f"the answer leaves out “{parse[t.left_edge.i : t.right_edge.i + 1]}”" for t in left_out
-    ]
-    notes += ["the feature is the start of a longer predicate"] * is_cut
-    return replace(found, notes=(*found.notes, *notes))
-
-
-def _is_quote(token: Token) -> bool:
-    """A quotation mark, which the apostrophe of "birds' wings" is not."""
-    if token.text == "'":
-        return token.tag_ != "POS" or any(t.tag_ == "``" for t in token.doc[: token.i])
-    return token.text in '"“”‘'
-
-
-def _auxiliaries(verb: Token) -> list[Token]:
-    return [token for token in verb.lefts if token.dep_ in ("aux", "auxpass")]
-
-
-def _is_episodic(verb: Token, is_quantified: bool) -> bool:
-    """The past; and with no quantifier, also the perfect and the progressive."""
-    first = [*_auxiliaries(verb), verb][0]
-    if first.tag_ in ("VBD", "VBN", "VBG") or first.lower_ in ("would", "'d"):
-        return True
-    is_perfect = any(token.lower_ in ("have", "has", "'ve") for token in _auxiliaries(verb))
-    is_progressive = verb.tag_ == "VBG" and first.tag_ != "MD"
-    is_quantified |= any(token.lower_ in ADVERBS for token in verb.children)
-    return (is_perfect or is_progressive) and not is_quantified
-
-
-def _defines(verb: Token) -> bool:
-    """ "A spider has eight legs" is about the kind, and "A man walks in" is not."""
-    cues = {verb.lower_, *(token.lower_ for token in verb.lefts)}
-    is_definition = verb.lower_ == "is" and any(token.dep_ == "attr" for token in verb.rights)
-    return is_definition or bool(cues & {"has", "can", *ADVERBS})
-
-
-def _names_a_kind(noun: Token, before: list[Token], verb: Token) -> bool:
-    """A common noun with no determiner, owner or number."""
-    for token in before:
-        is_own = token.head == noun
-        if token.lower_ in _POINTING.split() or token.tag_ == "PRP$":
-            return False
-        if is_own and (token.dep_ in ("det", "predet", "nummod") or token.tag_ == "CD"):
-            return False
-        if token.tag_ == "DT" or (token.dep_ == "poss" and token.tag_ == "NNP"):
-            return False
-    if noun.lower_ in _POINTING.split() or not noun.text[0].isalpha():
-        return False
-    if any(t.lower_ in ("here", "there", "these", "those") for t in noun.subtree):
-        return False
-    if noun.tag_ in ("NNS", "NNPS"):
-        return noun.tag_ == "NNS" or bool(morphology.lemmas(noun.lower_)) or not before
-    # The tagger takes an unfamiliar plural for a name, but its verb gives it away.
-    finite = [*_auxiliaries(verb), verb][0]
-    if noun.tag_ in ("NN", "NNP") and finite.tag_ == "VBP" and not noun.conjuncts:
-        return noun.lower_.endswith(("s", "ae", "a", "i")) or noun.tag_ == "NN"
-    return noun.tag_ == "NN" and noun.pos_ == "NOUN"
-
-
-def _is_aside(token: Token) -> bool:
-    """ ", which are reptiles," and "such as cobras" do not narrow a kind."""
-    first = token.left_edge
-    return first.nbor(-1).text in ",(" or first.lower_ in ("such", "like", "including", ",")
-
-
-def _predicate(noun: Token, verb: Token) -> tuple[list[Token], bool]:
-    """From the first auxiliary to a comma or the next verb in a list; and whether it is cut short."""
-    parse = verb.doc
-    lefts = [t for t in verb.lefts if t.i > noun.i and t.dep_ in ("aux", "auxpass", "neg")]
-    adverbs = [t for t in verb.lefts if t.lower_ in ADVERBS and t not in lefts]
-    ends = [t.left_edge.i for t in verb.rights if t.dep_ in ("cc", "conj", "parataxis")]
-    tokens = []
-    for token in parse[verb.i + 1 : min([*ends, verb.right_edge.i + 1])]:
-        if token.text in (",", ";", ":", "(", "—", "–", "--") or token.lower_ in (
-            "because",
-            "which",
-        ):
-            break
-        if token.lower_ not in (".", "!", "also") and not _is_quote(token):
-            tokens.append(token)
-    start = sorted([*lefts, *adverbs[:1]], key=lambda token: token.i)
-    return [*start, verb, *tokens[:LONGEST_PREDICATE]], len(tokens) > LONGEST_PREDICATE
-
-
-def _words(tokens: list[Token]) -> list[str]:
-    """Hyphens and clitics are joined again."""
-    text = "".join(
-        token.lower_ + " " * bool(token.whitespace_ or after is None or after.i != token.i + 1)
-        for token, after in zip(tokens, [*tokens[1:], None], strict=True)
-    )
-    return spelt_out(text.replace(",", " ")).split()
+def _check_predicate(
+    clause: Clause, row: ParsedSentence, tokens: dict[str, Token], is_known: bool
+) -> None:
+    """It must be timeless, and its verb the only one that has a subject."""
+    if is_known:
+        return
+    verb, *rest = from_verb(clause.predicate)
+    later = [tokens[word] for word in rest if word in tokens]
+    if verb in AUXILIARIES:
+        main = next((token for token in later if token.pos_ not in ("ADV", "PART")), None)
+        aspect = "VBN" if verb in ("has", "have") else "VBG"
+        is_passing = main is not None and main.tag_ == aspect and main.dep_ != "amod"
+        if verb == "will" or (is_passing and not row.stated):
+            raise Unreadable(PAST)
+        later = [token for token in later if token != main or verb in ("has", "have")]
+    elif verb not in tokens or tokens[verb].tag_ not in (*_PRESENT, "VB"):
+        text = next(iter(tokens.values())).doc.text
+        is_short = text.endswith((".", "!")) and len(text.split()) <= SHORT  # and no heading
+        if not is_short or numbers(head_of(clause.subject))[0]:
+            raise Unreadable(NO_STATEMENT)
+        return
+    for token in later:
+        has_subject = any(child.dep_.startswith("nsubj") for child in token.lefts)
+        if has_subject and token.pos_ in ("VERB", "AUX") and token.dep_ != "ROOT":
+            raise Unreadable(grammar.SECOND_CLAUSE)
+        if token.tag_ in _PRESENT:
+            raise Unreadable(grammar.SECOND_CLAUSE)

@@ -1,249 +1,198 @@
-"""Reading a simple generic or quantified sentence as a concept and a feature."""
+"""Reading a typed concept, a typed feature, or a sentence that says one thing of one kind."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from quantmap.core.errors import QuantmapError
-from quantmap.language import morphology
-from quantmap.language.inflection import Forms, article, is_mass, noun_forms
-from quantmap.language.names import PREPOSITIONS, normalise
-from quantmap.language.quantifying import ADVERBS, DETERMINERS, ParsedSentence, quantified
-from quantmap.language.rewording import affirmed, by_wording, reworded
-
-LONGEST_SENTENCE, LONGEST_SUBJECT = 30, 7  # words
-LONGEST_WORD = 60
-_INDIVIDUAL = ("this", "that", "my", "your", "his", "her", "our", "their")
-_CONTRACTIONS = {r"can't|can not": "cannot", "won't": "will not", "n't": " not"}
-_BE, _DO, _MODALS = ("is", "are"), ("do", "does"), ("can", "cannot", "will")
-# What these mean cannot be had from a share, so a sentence with one is refused, not misread.
-_BEYOND = frozenset(
-    """
-    although because but either hardly if many neither nor only scarcely several unless was were
-    when which who
-    """.split()
+from quantmap.language import grammar, morphology
+from quantmap.language.clauses import EMPHATIC, INDIVIDUAL, Clause, from_verb, split_clause
+from quantmap.language.grammar import AUXILIARIES, Unreadable, Words, joined, words_of
+from quantmap.language.inflection import Forms, noun_forms
+from quantmap.language.names import (
+    PREPOSITIONS,
+    as_phrase,
+    fold_accents,
+    normalise,
+    split_sense,
+    without_mcrae_prefix,
 )
+from quantmap.language.predicates import affirmed, feature_name
+from quantmap.language.quantifying import ADVERBS, ParsedSentence, quantified, split_adverb
+from quantmap.language.rewording import by_wording, reworded
+
+LONGEST_SENTENCE = 600  # characters
+LONGEST_PREDICATE = 14  # words
+LONGEST_WORD = 60
+_RESTRICTED = re.compile(rf"([^(]+?(?:_\(.*\))?)(_(?:{'|'.join(PREPOSITIONS)})_.+)")
+_QUOTES = re.compile(r"""["“”«»„‹›]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
 
 
-@dataclass(frozen=True)
 class Names:
-    """Known names, found by any of their wordings."""
+    """Known names, found by any listed wording, with or without accents and hyphens."""
 
-    wordings: Mapping[str, str]  # normalised
-    base_forms: Callable[[str], Iterable[str]]  # of a wording that is not listed
+    def __init__(self, forms: Mapping[str, Forms], more: Iterable[str]) -> None:
+        self._forms, self.names = forms, dict.fromkeys((*forms, *more))
+
+    @cached_property
+    def _wordings(self) -> dict[str, str]:
+        inflected = {_spelling(form): name for name, pair in self._forms.items() for form in pair}
+        return inflected | {_spelling(name): name for name in self.names}
 
     def get(self, wording: str) -> str | None:
-        if wording in self.wordings:
-            return self.wordings[wording]
-        return next(filter(None, map(self.wordings.get, self.base_forms(wording))), None)
+        return wording if wording in self.names else self._wordings.get(_spelling(wording))
 
     def __contains__(self, wording: object) -> bool:
         return self.get(str(wording)) is not None
 
 
-def _singulars(concept: str) -> Iterable[str]:
-    name, joint, sense = concept.partition("_(")
-    modifiers, space, head = name.rpartition("_")
-    if len(head) < LONGEST_WORD:
-        yield from (modifiers + space + form + joint + sense for form in morphology.singulars(head))
+def _spelling(name: str) -> str:
+    name = fold_accents(name).lower().replace("cannot", "can_not")
+    return name.replace(" ", "_").replace("-", "_").replace("“", "").replace("”", "")
 
 
-def _third_person(feature: str) -> Iterable[str]:
-    verb, space, rest = feature.partition("_")
-    if verb in morphology.lemmas(verb).get("VERB", ()):
-        yield morphology.inflect(verb, "VBZ") + space + rest
-
-
-@dataclass(frozen=True)
 class Parser:
-    concepts: Names
-    features: Names
+    def __init__(self, concepts: Names, features: Names) -> None:
+        self.concepts, self.features = concepts, features
+        # A batch repeats its subjects and predicates.
+        remember = lru_cache(maxsize=50_000)
+        self._concept = remember(self._find_concept)
+        self._feature = remember(self._find_feature)
+        self._said = remember(self._read_predicate)
 
     @classmethod
     def of(
         cls,
-        concepts: Mapping[str, Forms],
-        features: Mapping[str, Forms],
-        more_concepts: Iterable[str] = (),
-        more_features: Iterable[str] = (),
+        concept_forms: Mapping[str, Forms],
+        feature_forms: Mapping[str, Forms],
+        concepts: Iterable[str] = (),
+        features: Iterable[str] = (),
     ) -> "Parser":
         """The first two have their wordings already. Those of the others are found when needed."""
-
-        def index(forms: Mapping[str, Forms], more: Iterable[str]) -> dict[str, str]:
-            inflected = {normalise(form): name for name, pair in forms.items() for form in pair}
-            return inflected | {name: name for name in (*forms, *more)}
-
-        return cls(
-            Names(index(concepts, more_concepts), _singulars),
-            Names(index(features, more_features), _third_person),
-        )
-
-    def read(self, sentence: str) -> ParsedSentence:
-        text = sentence.lower().replace("’", "'").strip().rstrip(".!")
-        words = spelt_out(text).split()
-        if len(words) > LONGEST_SENTENCE or re.search(r"[?;]|\. ", text):
-            raise _unreadable(sentence, "it is not one short statement")
-        denied = words[:1] == ["not"] and "".join(words[1:2]) in DETERMINERS
-        words = words[denied:]
-        opener = words[0] if words else ""
-        if opener in (*DETERMINERS, *_INDIVIDUAL, "a", "an", "the"):
-            words = words[1:]
-            while opener in DETERMINERS and words[:1] in (["of"], ["the"]):
-                words = words[1:]
-        cut = self._find_verb(words)
-        if cut is None:
-            raise _unreadable(sentence, "no subject and present-tense verb were found")
-        subject, predicate = words[:cut], words[cut:]
-        if beyond := _BEYOND.intersection(subject if self._is_known(predicate) else words):
-            raise _unreadable(sentence, f"{min(beyond)!r} is beyond a simple generic")
-        found = self.clause(subject, predicate, opener, denied)
-        if found is None or "not" in subject:
-            raise _unreadable(sentence, "it says nothing simple of its subject")
-        return replace(found, individual=opener in _INDIVIDUAL)
-
-    def clause(
-        self, subject: list[str], predicate: list[str], opener: str, denied: bool
-    ) -> ParsedSentence | None:
-        """`opener` is the word before the subject, and `denied` whether "not" stands before that."""
-        found, predicate = quantified(opener, denied, predicate)
-        if not predicate or predicate in (["is"], ["are"]) or "not" in predicate[:3]:
-            return None
-        concept, feature = self.concept(" ".join(subject)), self.predicate(" ".join(predicate))[0]
-        return replace(found, concept=concept, feature=feature)
+        return cls(Names(concept_forms, concepts), Names(feature_forms, features))
 
     def concept(self, phrase: str) -> str:
         """A known concept by any of its forms; otherwise the singular: `taxi_in_new_york`."""
-        if known := self.concepts.get(name := normalise(phrase)):
+        return phrase if phrase in self.concepts.names else self._concept(normalise(phrase))
+
+    def predicate(self, phrase: str) -> tuple[str, bool]:
+        """A known feature by any of its wordings, or else a name in the style of the norms; and
+        whether the phrase denies it."""
+        if known := self.features.get(phrase) or self.features.get(normalise(phrase)):
+            return known, False
+        name = without_mcrae_prefix(normalise(phrase))
+        if not re.fullmatch(r"[^\W\d_][\w'’,.%-]*", name) or "__" in name or "_-_" in name:
+            return self._reworded(name) or name, False
+        feature, negations = self._feature(words_of(name), False)
+        return (name, False) if negations > 1 else (feature, negations == 1)
+
+    def read(self, sentence: str) -> ParsedSentence:
+        try:
+            return self.reading(self.clause(sentence_words(sentence)))
+        except Unreadable as error:
+            shown = f" ({error.words!r})" if error.words else ""
+            raise QuantmapError(
+                f"cannot read {sentence[:200]!r}: {error}{shown}. "
+                'Try one statement in the present, as in "Cats have whiskers" or "Few cats swim"'
+            ) from None
+
+    def clause(self, words: Words) -> Clause:
+        # An adverb at the start counts as it does before the verb: "Usually, cats purr".
+        adverb = words[:1] if words[0] in ADVERBS and "all" not in words[1:2] else ()
+        rest = words[len(adverb) :]
+        found = split_clause(
+            rest[bool(adverb) and rest[:1] == (",",) :],
+            lambda subject: self._concept(joined(subject)) in self.concepts.names,
+            lambda predicate: self._feature(predicate, True)[0] in self.features.names,
+        )
+        return found._replace(predicate=adverb + found.predicate) if adverb else found
+
+    def reading(self, clause: Clause) -> ParsedSentence:
+        feature, negated, adverb = self._said(clause.predicate)
+        concept, individual = self._concept(joined(clause.subject)), clause.article in INDIVIDUAL
+        return quantified(concept, feature, negated, clause.determiner, adverb, individual)
+
+    def _find_concept(self, name: str) -> str:
+        if known := self.concepts.get(name):
             return known
-        if found := re.fullmatch(rf"([^(]+?(?:_\(.*\))?)(_(?:{'|'.join(PREPOSITIONS)})_.+)", name):
-            return self.concept(found[1]) + found[2]
-        noun, joint, sense = name.partition("_(")
+        if found := re.fullmatch(r"(?:an?|the)_([^(].*)", name):
+            return self._concept(found[1])
+        noun, sense = split_sense(name)
+        if not noun or len(noun.rpartition("_")[2]) > LONGEST_WORD:
+            return name
+        tag = f"_({sense})" if sense else ""
+        if not sense and (found := _RESTRICTED.fullmatch(name)):
+            restricted = self._concept(found[1]) + found[2]
+            return self.concepts.get(restricted) or restricted
         modifiers, space, head = noun.rpartition("_")
-        if modifiers and (known := self.concepts.get(head + joint + sense)):
+        singulars = [normalise(noun_forms(as_phrase(noun)).singular)]
+        if singulars != [noun]:  # "axes" has two
+            singulars += [modifiers + space + other for other in morphology.singulars(head)]
+        if known := next(filter(None, (self.concepts.get(one + tag) for one in singulars)), None):
+            return known
+        if modifiers and (known := self.concepts.get(head + tag)):
             return modifiers + space + known
-        if noun.endswith(("s", "ice", "eese", "en", "i", "eeth", "eet")):
-            noun = normalise(noun_forms(noun.replace("_", " ")).singular)
-        return noun + joint + sense
+        return singulars[0] + tag
+
+    def _find_feature(self, words: Words, is_verb: bool) -> tuple[str, int]:
+        """With the number of negations that were taken out of it."""
+        if known := self.features.get(joined(words)):
+            return known, 0
+        words, negations, had_auxiliary = affirmed(words)
+        if known := self.features.get(joined(words)):
+            return known, negations
+        name = feature_name(words, is_verb or had_auxiliary).replace("_,", ",")
+        return self.features.get(name) or self._reworded(name) or name, negations
+
+    def _reworded(self, name: str) -> str | None:
+        return reworded(name, self._by_wording) if name else None
 
     @cached_property
     def _by_wording(self) -> dict[str, list[str]]:
-        return by_wording(dict.fromkeys(self.features.wordings.values()))
+        return by_wording(self.features.names)
 
-    def predicate(self, phrase: str) -> tuple[str, bool]:
-        """A feature in any wording, and whether it is denied."""
-        if not (name := normalise(phrase)) or name in self.features.wordings:
-            return self.features.wordings.get(name, ""), False
-        plain = affirmed(name)
-        feature = self.feature(plain or name)
-        return reworded(feature, self._by_wording) or feature, plain is not None
-
-    def feature(self, phrase: str) -> str:
-        """A known feature by any of its wordings; otherwise a name in the style of the norms."""
-        if known := self.features.get(name := normalise(phrase)):
-            return known
-        verb, *rest = name.split("_")
-        if verb == "can" and rest:
-            return self.feature(" ".join(rest))
-        if verb in _BE and rest:
-            tag = morphology.usual_tags().get(rest[-1], "NNS" if rest[-1].endswith("s") else "")
-            is_plural = tag in ("NNS", "VBZ") or rest[-1] in ("fish", "deer", "sheep")
-            if morphology.usual_tags().get(rest[0]) in ("VBN", "VBD") and rest[1:]:
-                guesses = [rest, ["is", *rest]]
-            elif rest[0] in ("a", "an"):
-                guesses = [rest]
-            elif verb == "are" and is_plural and len(rest) <= 2:
-                guesses = [[*article(noun_forms(" ".join(rest)).singular).split()]]
-            else:
-                guesses = [["is", *rest]]
-        elif verb in morphology.lemmas(verb).get("VERB", ()):
-            guesses = [[morphology.inflect(verb, "VBZ"), *rest]]
-        else:
-            guesses = [[verb, *rest]]
-        if verb in ("have", "has") and rest:  # cats have tails: has_a_tail
-            one = article(noun_forms(" ".join(rest)).singular)
-            guesses.append(["has", *one.split()])
-        names = ["_".join(guess) for guess in guesses]
-        return next(filter(None, map(self.features.get, names)), names[0])
-
-    def _find_verb(self, words: list[str]) -> int | None:
-        """Where the predicate starts. Known wordings are trusted over the dictionary."""
-        cuts = range(1, min(len(words), LONGEST_SUBJECT + 1))
-        auxiliaries = (*_BE, *_DO, *_MODALS, "has", "have", *ADVERBS)
-        marked = next((cut for cut in cuts if words[cut] in auxiliaries), None)
-        cuts = range(1, marked + 1) if marked else cuts
-        for cut in cuts:
-            if _joined(words[:cut]) in self.concepts and (
-                cut == marked or self._is_known(words[cut:])
-            ):
-                return cut
-        if marked and _is_subject(words[:marked], self.concepts):
-            return marked
-        verbs = [
-            cut
-            for cut in cuts
-            if self._is_known(words[cut:]) or _is_present(words[cut], morphology.lemmas(words[cut]))
-            if _is_subject(words[:cut], self.concepts)
-            if words[cut - 1] in self.concepts
-            or morphology.usual_tags().get(words[cut - 1]) != "JJ"
-        ]
-        # A subject and its verb have one plural or -s between them: `geese swim`, `a bear swims`.
-        agreeing = [cut for cut in verbs if _is_plural(words[:cut]) != words[cut].endswith("s")]
-        known = [cut for cut in agreeing if self._is_known(words[cut:])]
-        # `sheep eat plants`: what is usually a verb beats what can be one.
-        usual = [c for c in verbs if morphology.usual_tags().get(words[c]) in ("VB", "VBP", "VBZ")]
-        usual = [c for c in usual if c in agreeing or _joined(words[:c]) in self.concepts]
-        return next(iter(known or usual or agreeing or verbs), None)
-
-    def _is_known(self, predicate: list[str]) -> bool:
-        return _joined(predicate) in self.features
+    def _read_predicate(self, words: Words) -> tuple[str, bool, str]:
+        """The feature, whether it is denied, and any adverb of frequency."""
+        if known := self.features.get(joined(words)):
+            return known, False, ""
+        verb = next((i for i, w in enumerate(words) if w not in (*AUXILIARIES, *EMPHATIC)), 0)
+        words = (*(word for word in words[:verb] if word not in EMPHATIC), *words[verb:])
+        adverb, words = split_adverb(words)
+        if not words or AUXILIARIES.issuperset(word for word in words if word != "not"):
+            raise Unreadable(grammar.NO_STATEMENT)
+        feature, negations = self._feature(words, True)
+        if negations > 1:
+            raise Unreadable(grammar.SECOND_NEGATION, "not")
+        if feature not in self.features.names:
+            _refuse_compound(affirmed(words)[0])
+        return feature, negations == 1, adverb
 
 
-def _joined(words: list[str]) -> str:
-    return "_".join(words)
+def sentence_words(sentence: str) -> Words:
+    """Without quotation marks and the final stop."""
+    if len(sentence) > LONGEST_SENTENCE:
+        raise Unreadable(grammar.TOO_LONG)
+    text = _QUOTES.sub(r"\1", sentence).strip().rstrip(".!, ")
+    if "?" in text or not (words := words_of(text)):
+        raise Unreadable(grammar.NO_STATEMENT, "?" * ("?" in text))
+    if found := re.search(r"(?<![A-Z.])\w\w([.!]) ", text):
+        raise Unreadable(grammar.SECOND_CLAUSE, found[1])
+    return words
 
 
-def _is_present(word: str, lemmas: Mapping[str, tuple[str, ...]]) -> bool:
-    return "VERB" in lemmas and (word in lemmas["VERB"] or word.endswith("s"))
-
-
-def spelt_out(text: str) -> str:
-    for short, long in _CONTRACTIONS.items():
-        text = re.sub(rf"(?:{short})\b", long, text)
-    return text
-
-
-def _head(subject: list[str]) -> list[str]:
-    """Without what follows a preposition."""
-    return subject[: next((i for i, w in enumerate(subject) if i and w in PREPOSITIONS), None)]
-
-
-def _is_plural(subject: list[str]) -> bool:
-    noun = next((word for word in reversed(_head(subject)) if not word.endswith(")")), "")
-    one, many = noun_forms(noun)
-    return many == noun and (one != noun or noun.endswith("s") or not is_mass(noun))
-
-
-def _is_subject(words: list[str], concepts: Names) -> bool:
-    """Whether the words could be a bare noun phrase, with at most a prepositional phrase after."""
-    if _joined(words) in concepts:
-        return True
-    head = _head(words)
-    rest = [word for word in words[len(head) + 1 :] if word not in ("a", "an", "the")]
-    tags = [morphology.usual_tags().get(word, "NN")[:2] for word in head + rest]
-    named = all(re.fullmatch(r"\(?[^\W\d][\w'-]*\)?", word) for word in words)
-    # After a plural, a word that is usually a verb is the sentence's own: `dogs like to have`.
-    has_verb = any(
-        morphology.usual_tags().get(word) in ("VB", "VBP") and _is_plural([before])
-        for before, word in pairwise(words)
-    )
-    is_whole = bool(rest) or head == words
-    return named and is_whole and not has_verb and set(tags) <= {"NN", "JJ", "VB", "CD"}
-
-
-def _unreadable(sentence: str, why: str) -> QuantmapError:
-    return QuantmapError(
-        f"cannot read {sentence[:200]!r}: {why}. "
-        'Try the form "Cats have whiskers" or "A cat does not fly"'
-    )
+def _refuse_compound(predicate: Words) -> None:
+    """Refuses a predicate, with its negation taken out, that is more than one feature."""
+    grammar.refuse_beyond(predicate)
+    for before, word in pairwise(predicate):
+        if word in ADVERBS and word not in ("mostly", "normally", "commonly"):
+            raise Unreadable("with a second quantifier", word)
+        if word in ("all", "each") and before in grammar.BE:
+            raise Unreadable("with a second quantifier", word)
+        is_finite = word in AUXILIARIES and before not in ("to", "can", *grammar.ARTICLES)
+        if is_finite and (word not in ("can", "will") or word != predicate[-1]):
+            raise Unreadable(grammar.SECOND_CLAUSE, word)
+    if from_verb(predicate) != predicate:
+        raise Unreadable(grammar.NO_STATEMENT, predicate[0])
+    if len(predicate) > LONGEST_PREDICATE:
+        raise Unreadable(grammar.TOO_LONG)

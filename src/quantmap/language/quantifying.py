@@ -1,82 +1,135 @@
 """What a sentence's determiner, adverb and negation say of how many."""
 
+import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from quantmap.language.grammar import AUXILIARIES, BE, SECOND_NEGATION, Unreadable, Words
 from quantmap.quantifiers.scale import ALL, FEW, MOST, NO, QUANTIFIERS, SOME
-
-DETERMINERS = {"all": ALL, "every": ALL, "each": ALL, "most": MOST, "some": SOME}
-DETERMINERS |= {"few": FEW, "little": FEW, "no": NO}
-ADVERBS = {"always": ALL, "invariably": ALL, "never": NO, "rarely": FEW, "seldom": FEW}
-ADVERBS |= dict.fromkeys("usually typically generally normally mostly commonly".split(), MOST)
-ADVERBS |= dict.fromkeys("sometimes occasionally often frequently".split(), SOME)
-# These say more than "some" and less than "most", and the scale has no step between.
-VAGUE = ("often", "frequently", "many", "several")
-_AUXILIARIES = ("is", "are", "do", "does", "can", "cannot", "will", "may", "must", "should")
 
 
 @dataclass(frozen=True)
 class ParsedSentence:
     concept: str
     feature: str
-    negated: bool = False  # the predicate: "do not fly"
-    quantifier: int | None = None  # "never" is "all", negated
-    denied: bool = False  # the quantifier: "not all"
+    negated: bool = False  # the predicate: "do not fly", "never fly"
+    stated: str | None = None  # the quantifier as it is reported: "not all"; "no" for "never"
+    # The quantifiers of the un-negated feature under which the sentence is true. A bare generic
+    # and a sentence about an individual have none.
+    holds: tuple[int, ...] | None = None
     individual: bool = False
-    stated: str | None = None  # the quantifier as it is reported: "no" for "never"
     notes: tuple[str, ...] = ()
 
-    @property
-    def holds(self) -> tuple[int, ...] | None:
-        """The quantifiers of the un-negated feature under which the sentence is true."""
-        if self.quantifier is None:
-            return None
-        true = [{NO}, {NO, FEW}, {FEW, SOME, MOST, ALL}, {MOST, ALL}, {ALL}][self.quantifier]
-        return tuple(
-            q for q in range(5) if ((ALL - q if self.negated else q) in true) != self.denied
-        )
+
+class Amount(NamedTuple):
+    stated: str
+    least: int
+    most: int
 
 
-def quantified(opener: str, denied: bool, predicate: list[str]) -> tuple[ParsedSentence, list[str]]:
-    """The reading, as yet with no concept or feature, and the predicate's remaining words."""
-    word = opener if opener in (*DETERMINERS, *VAGUE) else ""
-    adverb, follows_not, predicate = _without_adverb(predicate)
-    predicate, negated = _affirm(predicate)
-    quantifier = DETERMINERS.get(word, SOME) if word else None
-    if adverb and word:  # the determiner counts the kind, so the adverb can only deny
-        negated ^= ADVERBS[adverb] < SOME
-    elif adverb:
-        word, quantifier = adverb, ADVERBS[adverb]
-        if follows_not and quantifier == ALL:
-            denied, negated = True, False
-        elif follows_not and quantifier == SOME:  # "do not often"
-            quantifier, negated = FEW, False
-    stated = None if quantifier is None else "not " * denied + QUANTIFIERS[quantifier]
-    if word == "never":
-        quantifier, negated = ALL, not negated
-    notes = (f"“{word}” is read as “{stated}”",) * (word in VAGUE)
-    return ParsedSentence("", "", negated, quantifier, denied, False, stated, notes), predicate
+def _phrases(*rows: tuple[Amount, str]) -> dict[str, Amount]:
+    return {phrase: amount for amount, phrases in rows for phrase in phrases.split(", ")}
 
 
-def _without_adverb(predicate: list[str]) -> tuple[str, bool, list[str]]:
-    """An adverb before the main verb, whether a negation stands before it, and the rest."""
+_NO, _FEW, _SOME = Amount("no", NO, NO), Amount("few", NO, FEW), Amount("some", FEW, ALL)
+_MOST, _ALL = Amount("most", MOST, ALL), Amount("all", ALL, ALL)
+_MANY, _NOT_ALL = Amount("some", SOME, ALL), Amount("not all", NO, MOST)
+_ALMOST = ("almost", "nearly", "virtually", "practically")
+DETERMINERS = _phrases(
+    (_ALL, "all, every, each, every single, every one of"),
+    (_NOT_ALL, "not all, not every"),
+    (_MOST, "most, the majority of, a majority of, the vast majority of"),
+    (_MOST, ", ".join(f"{almost} all, {almost} every" for almost in _ALMOST)),
+    (_MANY, "many, a great many, quite a few, not a few, a lot of, lots of, plenty of, much"),
+    (_SOME, "some, a few, several, at least some"),
+    (_FEW, "few, very few, little, very little, not many, not very many, not much"),
+    (_FEW, "hardly any, scarcely any, barely any"),
+    (_FEW, ", ".join(f"{almost} no, {almost} none of" for almost in _ALMOST)),
+    (_NO, "no, none of, not one, not a single, no single"),
+)
+ADVERBS = _phrases(
+    (_ALL, "always, invariably"),
+    (_NOT_ALL, "not always"),
+    (_MOST, "usually, typically, generally, normally, mostly, almost always, nearly always"),
+    (_MANY, "often, very often, frequently, commonly"),
+    (_SOME, "sometimes, occasionally"),
+    (_FEW, "rarely, very rarely, seldom, hardly ever, scarcely ever, almost never"),
+    (_FEW, "not often, not frequently, not commonly"),
+    (_NO, "never, not ever"),
+)
+# Of manner, at the end of a clause: "grow normally".
+_NEVER_FINAL = ("normally", "generally", "typically", "commonly", "mostly")
+_TENS = "ten twenty thirty forty fifty sixty seventy eighty ninety".split()
+_UNITS = "zero one two three four five six seven eight nine".split()
+_PERCENTS = {word: 10 * (place + 1) for place, word in enumerate(_TENS)}
+_PERCENTS |= {word: place for place, word in enumerate(_UNITS)} | {"fifteen": 15}
+_PERCENTS |= {f"{t}-{u}": _PERCENTS[t] + _PERCENTS[u] for t in _TENS[1:] for u in _UNITS[1:]}
+_PERCENTS |= {"one hundred": 100, "a hundred": 100}
+_PROPORTION = re.compile(
+    r"(?:(?:about|around|roughly|approximately) )?(?:half(?= of | the | all )|"
+    rf"(100|\d\d?(?:\.\d+)?|{'|'.join(_PERCENTS)}) ?(?:%|percent|per cent)(?= of ))"
+)
+FEW_BELOW, MOST_FROM = 20, 65  # percent: midway between the usual shares of few, some and most
+LONGEST_PHRASE = 4  # words
+
+
+def split_determiner(words: Words) -> tuple[str, Words]:
+    """The quantifier phrase that opens a sentence, or "", and the words after it."""
+    if found := _PROPORTION.match(" ".join(words)):
+        return found[0], words[len(found[0].split()) :]
+    for size in range(LONGEST_PHRASE, 0, -1):
+        if (phrase := " ".join(words[:size])) in DETERMINERS:
+            return phrase, words[size:]
+    return "", words
+
+
+def split_adverb(predicate: Words) -> tuple[str, Words]:
+    """An adverb of frequency, before the main verb or at the end, or ""; and the other words."""
     for place, word in enumerate(predicate[:-1]):
-        if word in ADVERBS:
-            before = predicate[:place]
-            return word, bool({"not", "cannot"} & set(before)), before + predicate[place + 1 :]
-        if word not in (*_AUXILIARIES, "not"):
+        for end in (place + 2, place + 1):
+            phrase = " ".join(predicate[place:end])
+            # "Melons are mostly water" is about each melon.
+            if phrase in ADVERBS and not (phrase == "mostly" and predicate[0] in BE):
+                return phrase, predicate[:place] + predicate[end:]
+        if word not in AUXILIARIES and word != "not":
             break
-    return "", False, predicate
+    for size in (2, 1):
+        phrase = " ".join(predicate[-size:])
+        if phrase in ADVERBS and phrase not in _NEVER_FINAL and "not" not in predicate:
+            return phrase, predicate[:-size]
+    return "", predicate
 
 
-def _affirm(predicate: list[str]) -> tuple[list[str], bool]:
-    """The predicate without its negation, and whether it had one."""
-    match predicate:
-        case ["cannot", "be", *rest]:
-            return ["can", "be", *rest], True
-        case ["cannot", *rest] | ["do" | "does" | "will", "not", *rest]:
-            return rest, True
-        case ["has" | "have" as verb, "no", *rest]:
-            return [verb, *rest], True
-        case [verb, "not", *rest] if verb in (*_AUXILIARIES, "might", "could", "would"):
-            return [verb, *rest], True
-    return predicate, False
+def quantified(
+    concept: str, feature: str, negated: bool, determiner: str, adverb: str, individual: bool
+) -> ParsedSentence:
+    frequency = ADVERBS.get(adverb)
+    amount = DETERMINERS.get(determiner) or _proportion(determiner)
+    is_never = frequency == _NO
+    if frequency and frequency.least == NO and (negated or amount == _NO):
+        raise Unreadable(SECOND_NEGATION, adverb)
+    # "Most dogs rarely bark" counts both dogs and occasions, and a share is only of dogs.
+    if frequency and (amount or individual) and not is_never:
+        if frequency != amount or frequency.least == NO:
+            raise Unreadable("with a second quantifier", adverb)
+    negated |= is_never
+    if individual or not (said := amount or frequency):
+        return ParsedSentence(concept, feature, negated, individual=individual)
+    _, least, most = said
+    if negated and (amount or not is_never):  # most lack a feature where few have it
+        _, least, most = _proportion(determiner, True) or ("", ALL - most, ALL - least)
+    phrase = determiner or adverb
+    is_exact = phrase in (said.stated, "every", "each", "not every") or said in (_NO, _ALL)
+    notes = () if is_exact else (f"“{phrase}” is read as “{said.stated}”",)
+    holds = tuple(range(least, most + 1))
+    return ParsedSentence(concept, feature, negated, said.stated, holds, notes=notes)
+
+
+def _proportion(phrase: str, of_the_rest: bool = False) -> Amount | None:
+    """The one quantifier that is nearest to "half" or a percentage."""
+    if not phrase or not (found := _PROPORTION.match(f"{phrase} of ")):
+        return None
+    percent = float(_PERCENTS.get(found[1], found[1] or 50))
+    percent = 100 - percent if of_the_rest else percent
+    step = sum((percent > 0, percent >= FEW_BELOW, percent >= MOST_FROM, percent == 100))
+    return Amount(QUANTIFIERS[step], step, step)

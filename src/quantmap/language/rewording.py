@@ -10,11 +10,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from quantmap.language import morphology
+from quantmap.language.grammar import BE
 from quantmap.language.names import without_mcrae_prefix
+from quantmap.language.predicates import NUMBERS, STATES, starts_with_verb
 
 SYNONYMS = Path(__file__).parents[1] / "data" / "synonyms.txt"
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _ARTICLES = ("a", "an", "the", "its", "their")
+_SPACE = r"(?<!\d) | (?!\d)"  # any but one between numbers
+_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W_]+|[<>+%]")
 
 
 @lru_cache(maxsize=50_000)
@@ -24,7 +27,7 @@ def wording_key(feature: str) -> str:
     for phrase, usual in _synonyms():
         text = text.replace(phrase, usual)
     verb, _, rest = text.strip().partition(" ")
-    return f"{verb} {rest.replace(' ', '')}"  # `hand held` is `handheld`
+    return f"{verb} {re.sub(_SPACE, '', rest)}"  # `hand held` is `handheld`
 
 
 def by_wording(features: Iterable[str]) -> dict[str, list[str]]:
@@ -37,30 +40,11 @@ def by_wording(features: Iterable[str]) -> dict[str, list[str]]:
 def reworded(feature: str, known: dict[str, list[str]]) -> str | None:
     """The feature of `by_wording` that this one rewords. `is_orange` is not `an_orange`."""
     options = known.get(wording_key(feature), [])
+    if _names_a_kind(feature):  # to be a metal is not to be made of one
+        options = [option for option in options if not option.startswith("made_")]
     alike = [option for option in options if _names_a_kind(option) == _names_a_kind(feature)]
     is_adjective = "ADJ" in morphology.lemmas(feature.rpartition("_")[2]) if options else False
     return next(iter(alike or options * (not is_adjective)), None)
-
-
-def affirmed(feature: str) -> str | None:
-    """What a negated feature denies: `flies` for `cannot_fly`, `has_legs` for `has_no_legs`."""
-    name = without_mcrae_prefix(feature).replace("’", "'")
-    if found := re.fullmatch(r"(?:(?:is|are)(?:_not|n't|_never)|not)_(.+)", name):
-        return f"is_{found[1]}"
-    if found := re.fullmatch(r"(?:has|have)_no_(.+)", name):
-        return f"has_{found[1]}"
-    if found := re.fullmatch(
-        r"(?:cannot|can_not|can't|never|do(?:es)?(?:_not|n't))_([^_]+)(.*)", name
-    ):
-        verb, rest = found.groups()
-        if verb == "be":
-            return f"can_be{rest}"
-        return (
-            morphology.inflect(verb, "VBZ")
-            if verb in morphology.lemmas(verb).get("VERB", ())
-            else verb
-        ) + rest
-    return None
 
 
 def _names_a_kind(feature: str) -> bool:
@@ -69,26 +53,20 @@ def _names_a_kind(feature: str) -> bool:
 
 def _plain(feature: str) -> str:
     """The verb's lemma, which is `be` where there is none, and then singular words."""
-    words = re.findall(r"[^\W_]+", without_mcrae_prefix(feature)) or [feature]
+    words = _WORD.findall(without_mcrae_prefix(feature.lower())) or [feature]
     if is_modal := words[0] == "can" and len(words) > 1:
         words = words[1:]
     first, verbs = words[0], morphology.lemmas(words[0]).get("VERB", ())
-    if first in ("is", "are", "be"):
-        verb, words = "can be" if is_modal and first == "be" else "be", words[1:]
-    elif verbs and _is_present_verb(first, verbs, is_modal or len(words) > 1):
-        verb, words = first if first in verbs else verbs[0], words[1:]
+    if is_modal and first in STATES:
+        verb, words = f"can {first}", words[1:]
+    elif first in BE:
+        verb, words = "be", words[1:]
+    elif is_modal or starts_with_verb(tuple(words)):
+        verb, words = first if first in verbs else (*verbs, first.removesuffix("s"))[0], words[1:]
     else:
         verb = "be"
     rest = [_singular(word) for word in words if word not in _ARTICLES]
-    return " ".join([verb, *(str(_NUMBERS.index(w)) if w in _NUMBERS else w for w in rest)])
-
-
-def _is_present_verb(word: str, verbs: tuple[str, ...], has_more: bool) -> bool:
-    if word not in verbs:
-        return word.endswith("s")
-    if word == "found" or "ADJ" in morphology.lemmas(word):  # `smooth`, `light_weight`
-        return has_more and morphology.usual_tags().get(word) in ("VB", "VBP")
-    return word not in ("hand", "man")
+    return " ".join([verb, *(str(NUMBERS.index(w)) if w in NUMBERS else w for w in rest)])
 
 
 def _singular(word: str) -> str:
