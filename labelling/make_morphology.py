@@ -10,11 +10,10 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from importlib.metadata import distribution
-from os.path import commonprefix
 from pathlib import Path
 
 from quantmap.language import noun_lists
-from quantmap.language.endings import with_s, without_s
+from quantmap.language.endings import stem_length, with_s, without_s
 
 FOLDER = noun_lists.FILE.parent
 CORRECTIONS = Path(__file__).with_name("morphology_corrections.tsv")
@@ -65,17 +64,17 @@ def _marks(word: str) -> str:
 
 
 def read_wordnet(folder: Path) -> Forms:
-    """The nouns of one lower-case word, each with its irregular forms."""
-    nouns = {}
-    entry = re.compile(r"^([a-z]+):\n((?: .*\n)+)", re.M)
+    """The nouns of one word, in lower case, each with its irregular forms."""
+    nouns: Forms = defaultdict(list)
+    entry = re.compile(r"^([A-Za-z][a-z]+):\n((?: .*\n)+)", re.M)
     noun = re.compile(r"^  n(?:-\d)?:\n(?:    form:\n((?:    - .*\n)+))?", re.M)
     for path in sorted(folder.glob("entries-*.yaml")):
         for word, body in entry.findall(path.read_text(encoding="utf-8")):
             if parts := noun.findall(body):
-                nouns[word] = re.findall("- ([a-z]+)\n", "".join(parts))
+                nouns[word.lower()] += re.findall("- ([a-z]+)\n", "".join(parts))
     if not nouns:
         sys.exit(f"{folder} has none of WordNet's entries-*.yaml")
-    return nouns
+    return dict(nouns)
 
 
 def choose_plurals(dictionary: Forms, wordnet: Forms, tags: dict[str, str]) -> dict[str, str]:
@@ -134,7 +133,7 @@ def extra_singulars(
 
 
 def edit(word: str, lemma: str) -> str:
-    kept = len(commonprefix([word, lemma]))
+    kept = stem_length(word, lemma)
     return "" if word == lemma else f"{len(word) - kept}{lemma[kept:]}"
 
 

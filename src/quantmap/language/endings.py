@@ -1,10 +1,16 @@
-"""The regular ending -s, put on and taken off by spelling alone."""
+"""Words' endings, by spelling alone."""
 
 import re
 
 _TAKES_ES = re.compile(r"(?:[sxz]|[cs]h)$")
 _CONSONANT_AND_Y = re.compile(r"(?:[^aeiou]|qu)y$")
 _HAS_ES = re.compile(r"(?:ss|x|zz|tz|[cs]h|[^aeo]us)es$")
+
+
+def stem_length(word: str, form: str) -> int:
+    """How many letters two forms share before their endings."""
+    differences = (i for i, (a, b) in enumerate(zip(word, form, strict=False)) if a != b)
+    return next(differences, min(len(word), len(form)))
 
 
 def with_s(word: str) -> str:

@@ -2,11 +2,11 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from quantmap.language import morphology, noun_lists
-from quantmap.language.names import PREPOSITIONS, as_phrase, fold_accents, split_sense
+from quantmap.language.endings import stem_length, with_s, without_s
+from quantmap.language.names import PREPOSITIONS, as_phrase, fold_accents, normalise, split_sense
 from quantmap.language.noun_lists import MASS, PLURAL_ONLY, UNCHANGED
 
 
@@ -18,6 +18,7 @@ class Forms(NamedTuple):
 _IRREGULAR_VERBS = {"is": "are", "has": "have", "does": "do", "was": "were"}
 _PREPOSITION = re.compile(f"( (?:{'|'.join(PREPOSITIONS)}) )")
 _MODALS = ("can", "cannot", "could", "may", "might", "must", "should", "will", "would")
+_VERB_ENDINGS = ("ize", "ise", "ify")
 _VARIETY = ("different", "various", "assorted")
 # By sound, not by letter: an hour, a honeybee, a ewe, a unicorn, an uninvited guest.
 _STARTS_WITH_VOWEL = re.compile(
@@ -55,7 +56,7 @@ def _split_head(phrase: str) -> tuple[str, str, str]:
 
 def _cased_like(given: str, form: str) -> str:
     """`T-shirt` for `T-shirts` and `t-shirt`."""
-    kept = len(commonprefix([given.lower(), form]))
+    kept = stem_length(given.lower(), form)
     return given[:kept] + form[kept:]
 
 
@@ -74,6 +75,9 @@ def _invariant_kind(head: str) -> str | None:
 
 @lru_cache(maxsize=20_000)
 def concept_forms(concept: str) -> Forms:
+    if noun_lists.is_listed(concept):  # perhaps in this sense alone: `junk_(boat)`
+        one = morphology.singulars(concept)[0]
+        return Forms(as_phrase(one), as_phrase(morphology.inflect(one, "NNS")))
     name, sense = split_sense(concept)
     tag = f" ({as_phrase(sense)})" if sense else ""
     return Forms(*(form + tag for form in noun_forms(as_phrase(name))))
@@ -83,7 +87,8 @@ def takes_singular(subject: Forms, plural: bool) -> bool:
     """Whether the verb is singular: always after `rice`, and never after `scissors`."""
     if subject.singular != subject.plural:
         return not plural
-    kind = _invariant_kind(_split_head(subject.singular.partition(" (")[0])[1].lower())
+    head = _split_head(subject.singular.partition(" (")[0])[1].lower()
+    kind = noun_lists.invariants().get(normalise(subject.singular)) or _invariant_kind(head)
     return kind == MASS or not (plural or kind == PLURAL_ONLY)
 
 
@@ -117,8 +122,8 @@ def predicate_forms(feature: str) -> Forms:
         return _both("has", "have", f" {first} that {rest}")
     if first.endswith("s") and first not in verbs and first.isalpha():
         if verbs or not morphology.lemmas(first).keys() & {"ADJ", "ADV"}:
-            return _both(first, (verbs or morphology.singulars(first))[0], tail)
-    elif first in verbs and (not rest or morphology.usual_tags().get(first) in ("VB", "VBP")):
+            return _both(first, verbs[0] if verbs else without_s(first), tail)
+    elif _is_bare_verb(first, rest):
         return _both(morphology.inflect(first, "VBZ"), first, tail)
     return _both("is", "are", f" {phrase}")
 
@@ -129,6 +134,13 @@ def _lacks_its_article(first: str, rest: str) -> bool:
     is_singular = kinds.keys() == {"NOUN"} and morphology.singulars(first)[0] == first
     is_noun = is_singular and morphology.usual_tags().get(first) == "NN"
     return is_noun and bool(re.fullmatch("|of (?!(?:the|an?) ).+", rest))
+
+
+def _is_bare_verb(word: str, rest: str) -> bool:
+    if not (known := morphology.lemmas(word)):
+        return word.endswith(_VERB_ENDINGS)
+    is_usual = morphology.usual_tags().get(word) in ("VB", "VBP")
+    return word in known.get("VERB", ()) and (not rest or is_usual)
 
 
 def _is_verb_of(word: str, subject: str) -> bool:
@@ -148,5 +160,8 @@ def _category(phrase: str) -> Forms:
     if "ADJ" in kinds and "NOUN" not in kinds:
         return _both("is", "are", f" {phrase}")
     noun = noun_forms(phrase)
+    before, head, after = _split_head(phrase)
+    if head in noun_lists.counted_as_kinds():
+        noun = Forms(phrase, before + with_s(head) + after)
     is_bare = takes_singular(noun, True) or not takes_singular(noun, False)
     return Forms(f"is {noun.singular if is_bare else article(noun.singular)}", f"are {noun.plural}")

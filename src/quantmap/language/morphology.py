@@ -55,7 +55,7 @@ def inflect(lemma: str, tag: Literal["NNS", "VBZ"]) -> str:
         return listed
     before, head, after = split_hyphenated(lemma)
     if head != lemma:
-        return before + (inflect(head, tag) if after or lemmas(head) else with_s(head)) + after
+        return before + inflect(head, tag) + after
     known = _IRREGULAR[tag].get(lemma)
     return known or _as_its_end(lemma, noun_lists.plurals()) or with_s(lemma)
 
@@ -86,9 +86,8 @@ def split_hyphenated(noun: str) -> tuple[str, str, str]:
         return "", noun, ""
     match = _HEAD_FIRST.fullmatch(noun)
     # Not `good-for-nothing`, whose first part is no noun.
-    if not match or not _TAGS.get(match[1], "NN").startswith("NN"):
-        match = None
-    start, after = match.groups() if match else (noun, "")
+    is_noun = match and _TAGS.get(match[1], "NN").startswith(("NN", "VB"))
+    start, after = match.groups() if match and is_noun else (noun, "")
     before, joint, head = start.rpartition("-")
     return before + joint, head, after
 

@@ -37,7 +37,13 @@ def _sections() -> dict[str, list[str]]:
 def invariants() -> NounList:
     """The nouns that have one form, each with its kind."""
     kinds = (MASS, PLURAL_ONLY, UNCHANGED)
-    return NounList({noun: kind for kind in kinds for noun in _sections()[kind]})
+    listed = {noun: kind for kind in kinds for noun in _sections()[kind]}
+    return NounList(listed | dict.fromkeys(counted_as_kinds(), MASS))
+
+
+def counted_as_kinds() -> list[str]:
+    """The mass nouns that may follow an article: `a sauce`."""
+    return _sections()["mass-or-kind"]
 
 
 @cache
