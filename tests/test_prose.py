@@ -13,6 +13,10 @@ from quantmap.corpus.passages import passages
 from quantmap.language import dependencies
 from quantmap.language.parsing import Parser
 
+needs_spacy = pytest.mark.skipif(
+    not dependencies.is_installed(), reason="needs spaCy and its English model"
+)
+
 
 @pytest.fixture
 def read(tmp_path):
@@ -251,14 +255,16 @@ def test_plain_text_is_a_stream():
     assert second.numbers[0] == first.numbers[-1] + 1
 
 
-@pytest.mark.skipif(not dependencies.is_installed(), reason="needs spaCy and its English model")
+@needs_spacy
 def test_quotation_marks_are_no_part_of_a_pair(read):
     text = """
         "Goats have horns," she said. "Do crabs have wings?" he asked. Cats like "tuna".
         Cows eat ‘grass’. «Crabs have claws», he said. 'Oaks have leaves,' said Ann.
     """
     found = dependencies.read_long(Parser.of({}, {}), [sentence for _, sentence in read(text)])
-    assert [(f.concept, f.feature) for f in found if not isinstance(f, str)] == [
+    assert [
+        (f.concept, f.feature) for rows in found if not isinstance(rows, str) for f in rows
+    ] == [
         ("goat", "has_horns"),
         ("cat", "likes_tuna"),
         ("cow", "eats_grass"),
@@ -275,3 +281,68 @@ def test_colours_do_not_hide_markdown(read):
 def test_a_nul_is_named_with_its_line(read):
     with pytest.raises(QuantmapError, match="line 2: a NUL character"):
         read("Goats climb.\nCrabs swim.\0")
+
+
+KNOWN = Parser.of(
+    {}, {}, (), "flies swims has_wings has_legs has_a_tail is_black eats_plants eats_fish".split()
+)
+
+
+@needs_spacy
+@pytest.mark.parametrize(
+    ("sentence", "clauses"),
+    [
+        ("Goats have horns and crabs have claws.", "Goats have horns|Crabs have claws"),
+        ("Oaks are trees; pines have needles.", "Oaks are trees|Pines have needles"),
+        ("Bats have fur, and they hunt at night.", "Bats have fur|Bats hunt at night"),
+        ("Most geese have wings and are white.", "Most geese have wings|Most geese are white"),
+        ("No pigs fly, but most bats do.", "No pigs fly|Most bats fly"),
+        ("Cats and dogs have tails.", "Cats have tails|Dogs have tails"),
+        ("Crabs have legs, claws and eyes.", "Crabs have legs|Crabs have claws|Crabs have eyes"),
+        ("Worms have neither legs nor wings.", "Worms lack legs|Worms lack wings"),
+        ("Neither pigs nor cows have wings.", "No pigs have wings|No cows have wings"),
+        ("Unlike bats, pigs do not fly.", "Pigs do not fly"),
+        ("Emus, which are birds, have wings.", "Emus have wings"),
+        ("Goats hardly ever swim.", "Goats hardly ever swim"),
+        ("Quite a few goats are black.", "Quite a few goats are black"),
+        ("Ferns photosynthesize.", "Ferns photosynthesize"),
+        ("Ducks will swim.", "Ducks swim"),
+    ],
+)
+def test_running_text_is_read_as_its_simple_clauses_are(sentence, clauses):
+    assert dependencies.read_long(KNOWN, [sentence]) == [list(map(KNOWN.read, clauses.split("|")))]
+
+
+@needs_spacy
+@pytest.mark.parametrize(
+    ("sentence", "reason"),
+    [
+        ("It is a myth that pigs fly.", "reported"),
+        ("Some people think pigs have wings.", "second clause"),
+        ("Pigs fly, people say.", "second clause"),
+        ("Pigs fly, but that is a myth.", "conjunction"),
+        ("If pigs fly, cows swim.", "condition"),
+        ("Pigs swim and cows fly if they are hungry.", "conjunction"),
+        ("Do pigs have wings?", "not a statement"),
+        ("Only male deer have antlers.", "restriction"),
+        ("Pigs no longer swim.", "change over time"),
+        ("Ducks must have wings.", "modal"),
+        ("Zebras are black and white.", "conjunction"),
+        ("Most crabs eat plants and fish.", "conjunction"),
+        ("Cats and dogs are enemies.", "conjunction"),
+        ("Few cats have wings and tails.", "conjunction"),
+        ("Cats do not have wings and tails.", "conjunction"),
+        ("Pigs do not eat meat and have wings.", "conjunction"),
+        ("Bats eat moths and fruit flies.", "conjunction"),
+        ("Cats eat birds and insects like moths.", "conjunction"),
+        ("Plants absorb and release water.", "conjunction"),
+        ("Dogs are barking.", "event"),
+        ("So was the dog.", "past"),
+        ("I'll go.", "particular"),
+        ("Ann has a tail.", "particular"),
+        ("Some of the guests are late.", "particular"),
+    ],
+)
+def test_what_is_not_asserted_of_a_kind_is_passed_over(sentence, reason):
+    (found,) = dependencies.read_long(KNOWN, [sentence])
+    assert isinstance(found, str) and reason in found

@@ -10,6 +10,7 @@ from quantmap.language import grammar, morphology
 from quantmap.language.grammar import ARTICLES, AUXILIARIES, Unreadable, Words, is_base_verb, tag
 from quantmap.language.inflection import is_mass, noun_forms
 from quantmap.language.names import PREPOSITIONS
+from quantmap.language.predicates import is_manner
 from quantmap.language.quantifying import ADVERBS, split_determiner
 
 LONGEST_SUBJECT = 7  # words
@@ -24,7 +25,7 @@ _NO_KIND = frozenset(
     all another any anybody anyone anything certain countless each enough every everybody everyone
     everything few following half here it its last latter least less many more most much multiple
     next numerous one ones other others own same several some somebody someone something such there
-    these this those various you percent even just is are do does has have
+    these this those various you percent even just so then now is are do does has have
     """.split()
 )
 _QUANTITIES = re.compile(
@@ -76,9 +77,8 @@ def split_clause(
 def from_verb(predicate: Words) -> Words:
     """Without the adverbs that stand before the first verb."""
     for place, word in enumerate(predicate):
-        if word not in _ADVERBS and word not in EMPHATIC:
-            if not (word.endswith("ly") and tag(word) == "RB"):
-                return predicate[place:]
+        if not (word in _ADVERBS or word in EMPHATIC or is_manner(word)):
+            return predicate[place:]
     return ()
 
 
@@ -108,11 +108,12 @@ def _verb_score(opener: str, subject: Words, predicate: Words, is_known: bool) -
     has_s = _is_third_person(verb)
     agrees = is_singular if has_s else is_plural
     # A singular that can be counted needs a determiner: "polar bears" is no sentence.
-    is_bare = has_s and opener not in (*_SINGULAR, *INDIVIDUAL, "the", "no") and not is_mass(head)
+    is_open = has_s and opener not in (*_SINGULAR, *INDIVIDUAL, "the", "no")
+    is_bare = is_open and not is_mass(head)
     if not (is_base_verb(verb) or (has_s and "VERB" in kinds)):
         # The dictionary lacks many verbs, and has others only as nouns.
         is_other = kinds.keys() - {"NOUN"} or tag(verb) not in ("", "NN", "NNS", "VB", "VBP", "VBZ")
-        if is_other or verb.endswith(("ed", "ing")) or not agrees or (is_bare and kinds):
+        if is_other or verb.endswith(("ed", "ing")) or not agrees or (is_open and kinds):
             return None
     elif not agrees and not tag(verb).startswith("VB"):
         return None
@@ -121,7 +122,9 @@ def _verb_score(opener: str, subject: Words, predicate: Words, is_known: bool) -
     fits = not is_bare and (has_s or opener not in _SINGULAR)
     is_noun = is_known or tag(subject[-1])[:2] not in ("VB", "JJ")
     is_usual = tag(verb).startswith("VB")
-    return 4 * agrees + 2 * (fits + is_usual + is_noun) + is_known * (2 * len(subject) - 1)
+    # In "heat pumps use power", a plural noun is likelier to end the subject.
+    fits &= not (is_open and not is_usual and any(map(is_base_verb, predicate[1:2])))
+    return 4 * (agrees + fits) + 2 * (is_usual + is_noun) + is_known * (2 * len(subject) - 1)
 
 
 def head_of(subject: Words) -> str:
@@ -167,7 +170,8 @@ def _is_subject(words: Words, is_marked: bool) -> bool:
 
 
 def _is_nominal(word: str) -> bool:
-    if word in _NO_KIND or grammar.is_function_word(word) or tag(word) in ("CD", "PRP", "PRP$"):
+    word = word.removesuffix("'s")
+    if word in _NO_KIND or grammar.is_function_word(word) or tag(word) in ("CD", "PRP$"):
         return False
     is_open = tag(word)[:2] in ("", "NN", "JJ", "VB", "FW", "UH")
     is_word = re.fullmatch(r"[^\W\d][\w'.-]*|\d+-[\w-]+", word) is not None

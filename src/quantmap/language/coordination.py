@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from quantmap.language.clauses import Clause, from_verb
-from quantmap.language.grammar import AUXILIARIES, COMPOUND, LINKS, Unreadable, Words, tag
+from quantmap.language.grammar import AUXILIARIES, BE, COMPOUND, LINKS, Unreadable, Words, tag
 from quantmap.language.parsing import Parser
 from quantmap.language.quantifying import DETERMINERS, split_adverb
 from quantmap.quantifiers.scale import ALL
@@ -59,7 +59,7 @@ def _continued(parser: Parser, words: Words, finite: Container[str], last: Claus
         if before.negated or last.predicate[0] in AUXILIARIES or split_adverb(last.predicate)[0]:
             raise Unreadable(COMPOUND)
         return words[:-1] + last.predicate
-    if words[0] != "they" and verb not in AUXILIARIES:
+    if words[0] != "they" and verb not in AUXILIARIES - {"has", "have"}:
         if verb not in finite and len(words) + len(last.predicate) > 2:
             own = parser.clause(words)
             verb = from_verb(own.predicate)[0]  # "eat moths and fruit flies" has no second clause
@@ -68,7 +68,8 @@ def _continued(parser: Parser, words: Words, finite: Container[str], last: Claus
             raise Unreadable(COMPOUND)
         if verb.endswith("s") != from_verb(last.predicate)[0].endswith("s"):
             raise Unreadable(COMPOUND)
-        if before.negated or split_adverb(last.predicate)[0]:  # it may reach over both verbs
+        # A negation or an adverb may reach over both verbs, unless it follows "are".
+        if (before.negated or split_adverb(last.predicate)[0]) and last.predicate[0] not in BE:
             raise Unreadable(COMPOUND)
     if not _distributes(last.determiner) or (words[0] == "they" and not words[1:]):
         raise Unreadable(COMPOUND)
@@ -90,7 +91,8 @@ def _distributed(parser: Parser, words: Words) -> list[Clause]:
         for parts in _parts(" ".join(words)):
             with suppress(Unreadable):
                 clauses = [parser.clause(tuple(part.split())) for part in parts]
-                if all(_distributes(c.determiner) and _is_separable(parser, c) for c in clauses):
+                is_subject = clauses[0].subject != clauses[1].subject
+                if all(_is_separable(parser, clause, is_subject) for clause in clauses):
                     return clauses
         raise
     return [clause]
@@ -112,9 +114,10 @@ def _parts(text: str) -> Iterator[list[str]]:
             yield [f"{found[1]} {noun}" for noun in nouns]
 
 
-def _is_separable(parser: Parser, clause: Clause) -> bool:
-    """Two things may be enemies or be mixed only together. They have a known feature, and are had,
-    one by one."""
+def _is_separable(parser: Parser, clause: Clause, is_subject: bool) -> bool:
+    """Two things may be enemies, or be mixed, only together; but each has a known feature by itself,
+    and each is had. If most live in forests and deserts, most need not live in either."""
     verb, *rest = from_verb(clause.predicate)
-    is_had = verb in ("has", "have") and len([w for w in rest if w not in ("a", "an", "no")]) == 1
-    return _is_known(parser, clause) or is_had
+    if verb in ("has", "have") and len([w for w in rest if w not in ("a", "an", "no")]) == 1:
+        return is_subject or _distributes(clause.determiner)
+    return _is_known(parser, clause) and (is_subject or parser.reading(clause).stated is None)

@@ -25,11 +25,12 @@ NO_STATEMENT, TOO_LONG = "not a statement with a subject", "too long to read"
 PAST, PARTICULAR = "about an event or the past", "about a particular thing"
 SECOND_NEGATION, SECOND_CLAUSE = "with a second or embedded negation", "with a second clause"
 COMPARISON, COMPOUND = "with a comparison of quantity", "with a conjunction"
+SECOND_QUANTIFIER = "with a second quantifier"
 _BEYOND = {
     word: reason
     for reason, words in {
-        COMPOUND: "and or but nor neither either both & plus",
-        "with a relative or reported clause": "that which who whom whose where what how why",
+        COMPOUND: "and or but nor neither either both & plus and/or",
+        "with a relative or reported clause": "that which who whom whose where what whatever how why",
         "with a condition": "if unless when whenever whether while until provided providing",
         "with an exception or a restriction": "only except excluding solely exclusively merely",
         SECOND_CLAUSE: "because although though whereas since i we he she they",
@@ -50,6 +51,7 @@ _PHRASES = {
 }
 _PHRASE = re.compile("|".join(rf"(?<!\S)({pattern})(?!\S)" for pattern in _PHRASES))
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
+_CONTRACTIONS |= {"'ll": " will", "'d": " would", "'re": " are", "'ve": " have", "'m": " am"}
 _CONTRACTION = re.compile(rf"(?:{'|'.join(_CONTRACTIONS)})\b")
 _WORD = re.compile(r"(?:[^\s,;:()—]|(?<=\d)[,:](?=\d))+|\S")
 

@@ -26,6 +26,8 @@ LONGEST_SENTENCE = 600  # characters
 LONGEST_PREDICATE = 14  # words
 LONGEST_WORD = 60
 _RESTRICTED = re.compile(rf"([^(]+?(?:_\(.*\))?)(_(?:{'|'.join(PREPOSITIONS)})_.+)")
+# Words and numbers between single underscores, and not a code such as `dim_3`.
+_ENGLISH = re.compile(r"(?![^_]+_\d+$)[^\W\d_](?:[^\W_]|['’,.%-]|_(?=[^\W_]))*")
 _QUOTES = re.compile(r"""["“”«»„‹›]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
 
 
@@ -82,7 +84,7 @@ class Parser:
         if known := self.features.get(phrase) or self.features.get(normalise(phrase)):
             return known, False
         name = without_mcrae_prefix(normalise(phrase))
-        if not re.fullmatch(r"[^\W\d_][\w'’,.%-]*", name) or "__" in name or "_-_" in name:
+        if not _ENGLISH.fullmatch(name):
             return self._reworded(name) or name, False
         feature, negations = self._feature(words_of(name), False)
         return (name, False) if negations > 1 else (feature, negations == 1)
@@ -103,7 +105,10 @@ class Parser:
         rest = words[len(adverb) :]
         found = split_clause(
             rest[bool(adverb) and rest[:1] == (",",) :],
-            lambda subject: self._concept(joined(subject)) in self.concepts.names,
+            lambda subject: (
+                subject[0] not in grammar.ARTICLES
+                and self._concept(joined(subject)) in self.concepts.names
+            ),
             lambda predicate: self._feature(predicate, True)[0] in self.features.names,
         )
         return found._replace(predicate=adverb + found.predicate) if adverb else found
@@ -119,7 +124,7 @@ class Parser:
         if found := re.fullmatch(r"(?:an?|the)_([^(].*)", name):
             return self._concept(found[1])
         noun, sense = split_sense(name)
-        if not noun or len(noun.rpartition("_")[2]) > LONGEST_WORD:
+        if not noun.strip("_") or len(noun.rpartition("_")[2]) > LONGEST_WORD:
             return name
         tag = f"_({sense})" if sense else ""
         if not sense and (found := _RESTRICTED.fullmatch(name)):
@@ -127,11 +132,13 @@ class Parser:
             return self.concepts.get(restricted) or restricted
         modifiers, space, head = noun.rpartition("_")
         singulars = [normalise(noun_forms(as_phrase(noun)).singular)]
-        if singulars != [noun]:  # "axes" has two
-            singulars += [modifiers + space + other for other in morphology.singulars(head)]
+        if singulars != [noun]:  # "axes" has two, and "-ies" may be from "-ie" or "-i"
+            cut = [one for one in (head[:-1], head[:-2]) if noun_forms(one).plural == head]
+            singulars += [modifiers + space + one for one in (*morphology.singulars(head), *cut)]
         if known := next(filter(None, (self.concepts.get(one + tag) for one in singulars)), None):
             return known
-        if modifiers and (known := self.concepts.get(head + tag)):
+        heads = (*(one.rpartition("_")[2] for one in singulars), head) if modifiers else ()
+        if known := next(filter(None, (self.concepts.get(one + tag) for one in heads)), None):
             return modifiers + space + known
         return singulars[0] + tag
 
@@ -186,11 +193,15 @@ def _refuse_compound(predicate: Words) -> None:
     grammar.refuse_beyond(predicate)
     for before, word in pairwise(predicate):
         if word in ADVERBS and word not in ("mostly", "normally", "commonly"):
-            raise Unreadable("with a second quantifier", word)
+            raise Unreadable(grammar.SECOND_QUANTIFIER, word)
         if word in ("all", "each") and before in grammar.BE:
-            raise Unreadable("with a second quantifier", word)
+            raise Unreadable(grammar.SECOND_QUANTIFIER, word)
         is_finite = word in AUXILIARIES and before not in ("to", "can", *grammar.ARTICLES)
         if is_finite and (word not in ("can", "will") or word != predicate[-1]):
+            raise Unreadable(grammar.SECOND_CLAUSE, word)
+    for before, word in pairwise(predicate[1:]):  # "think bats fly"
+        is_verb = grammar.tag(word) in ("VB", "VBP") and "ADJ" not in morphology.lemmas(word)
+        if is_verb and grammar.tag(before) == "NNS":
             raise Unreadable(grammar.SECOND_CLAUSE, word)
     if from_verb(predicate) != predicate:
         raise Unreadable(grammar.NO_STATEMENT, predicate[0])

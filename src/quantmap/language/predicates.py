@@ -3,13 +3,23 @@
 import re
 
 from quantmap.language import morphology
-from quantmap.language.grammar import ARTICLES, BE, LINKS, MODALS, Words, is_base_verb, tag
+from quantmap.language.grammar import (
+    ARTICLES,
+    BE,
+    LINKS,
+    MODALS,
+    PAST_AUXILIARIES,
+    Words,
+    is_base_verb,
+    tag,
+)
 from quantmap.language.inflection import article, noun_forms
 from quantmap.language.noun_lists import UNCHANGED, invariant_kind
 
 NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _DIGITS = {word: str(number) for number, word in enumerate(NUMBERS) if number > 1}
 STATES = ("be", "have")  # "can fly" is "flies", but "can be black" is not "is black"
+_UNINFLECTED = (*MODALS, *PAST_AUXILIARIES, "can", "will")
 _COMPARATIVES = ("longer", "more", "less", "fewer")
 _VERB_ENDING = re.compile(r"[a-z]{3,}(?:i[sz]e|ate|ify)")
 _ADJECTIVE_ENDING = re.compile(r"[a-z-]{3,}(?:less|ous|ful|[ai]ble|ish|ed)")
@@ -23,6 +33,8 @@ def affirmed(words: Words) -> tuple[Words, int, bool]:
         words, negations, is_verb = found[0], negations + found[1], True
     if negations and words[1:2] == ("any",) and words[2:]:
         words = (words[0], *words[2:])
+    if negations and words[-2:] == ("at", "all") and words[:-2]:
+        words = words[:-2]
     return words, negations, is_verb
 
 
@@ -42,9 +54,9 @@ def _without_auxiliary(words: Words) -> tuple[Words, bool] | None:
             return ("has", *words[1:]), True
         case (first, "no", after, *_) if first not in BE and after not in ("one", *_COMPARATIVES):
             return (first, *words[2:]), True
-        case ("can" | "will", adverb, verb, *_) if _is_manner(adverb):
+        case ("can" | "will", adverb, verb, *_) if is_manner(adverb):
             return (words[0], *words[2:], adverb), False
-        case (adverb, verb, *_) if _is_manner(adverb) and starts_with_verb(words[1:]):
+        case (adverb, verb, *_) if is_manner(adverb) and starts_with_verb(words[1:]):
             return (*words[1:], adverb), False
         case ("can" | "will" as first, verb, *_) if first == "will" or verb not in STATES:
             is_noun = morphology.lemmas(verb).keys() == {"NOUN"} and tag(verb) != ""
@@ -54,7 +66,7 @@ def _without_auxiliary(words: Words) -> tuple[Words, bool] | None:
     return None
 
 
-def _is_manner(word: str) -> bool:
+def is_manner(word: str) -> bool:
     return word.endswith("ly") and tag(word) == "RB"
 
 
@@ -64,7 +76,7 @@ def starts_with_verb(words: Words) -> bool:
     if not kinds:
         return bool(_VERB_ENDING.fullmatch(first.removesuffix("s"))) and tag(first) != "JJ"
     if not is_base_verb(first):
-        return "VERB" in kinds and first.endswith("s")
+        return "VERB" in kinds and first.endswith("s") and first not in PAST_AUXILIARIES
     is_passive = len(kinds["VERB"]) > 1 and not LINKS.isdisjoint(words[1:2])  # `ground into flour`
     if "ADJ" in kinds or is_passive or (len(words) == 2 and _is_participle(words[1])):
         return len(words) > 1 and tag(first) in ("VB", "VBP")
@@ -74,10 +86,10 @@ def starts_with_verb(words: Words) -> bool:
 def feature_name(words: Words, is_verb: bool) -> str:
     """The same for the singular and the plural. `is_verb` is whether the first word must be one."""
     first, rest = words[0], _in_the_singular(words[1:])
-    if not re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*", first) or first in (*MODALS, "can", "will"):
+    if not re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*", first) or first in _UNINFLECTED:
         return "_".join(words)
-    if first in BE and rest:
-        return "_".join(_complement(rest, first != "is"))
+    if first in BE:
+        return "_".join(_complement(rest, first != "is")) if rest else first
     if is_verb or starts_with_verb(words):
         is_inflected = first.endswith("s") and not first.endswith("ss") and not is_base_verb(first)
         return "_".join((first if is_inflected else morphology.inflect(first, "VBZ"), *rest))

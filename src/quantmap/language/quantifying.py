@@ -4,7 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from quantmap.language.grammar import AUXILIARIES, BE, SECOND_NEGATION, Unreadable, Words
+from quantmap.language.grammar import (
+    AUXILIARIES,
+    BE,
+    SECOND_NEGATION,
+    SECOND_QUANTIFIER,
+    Unreadable,
+    Words,
+)
 from quantmap.quantifiers.scale import ALL, FEW, MOST, NO, QUANTIFIERS, SOME
 
 
@@ -109,9 +116,9 @@ def quantified(
     if frequency and frequency.least == NO and (negated or amount == _NO):
         raise Unreadable(SECOND_NEGATION, adverb)
     # "Most dogs rarely bark" counts both dogs and occasions, and a share is only of dogs.
-    if frequency and (amount or individual) and not is_never:
-        if frequency != amount or frequency.least == NO:
-            raise Unreadable("with a second quantifier", adverb)
+    is_echo = frequency == amount and frequency in (_ALL, _MOST, _SOME)
+    if frequency and (amount or individual) and not (is_never or is_echo):
+        raise Unreadable(SECOND_QUANTIFIER, adverb)
     negated |= is_never
     if individual or not (said := amount or frequency):
         return ParsedSentence(concept, feature, negated, individual=individual)
