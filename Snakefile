@@ -13,29 +13,3 @@ from quantmap.study.scaffold import RULES
 
 
 include: str(RULES / "study.smk")
-
-
-localrules:
-    all,
-    tidy,
-
-
-rule all:
-    input:
-        EVERYTHING,
-    log:
-        DELIVERY_LOG,
-    conda:
-        ENVIRONMENT
-    params:
-        delivery=PLAN.delivery(),
-        prune=False,
-    script:
-        DELIVER
-
-
-# DVC's target: as `all`, and then removes the intermediates of other settings.
-use rule all as tidy with:
-    params:
-        delivery=PLAN.delivery(),
-        prune=True,

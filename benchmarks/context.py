@@ -26,10 +26,11 @@ from threadpoolctl import threadpool_limits
 import quantmap
 from quantmap.context import examples
 from quantmap.language.names import split_sense
-from quantmap.mapping.gp.classifier import expected_rank
+from quantmap.quantifiers.logic import expected_rank
 from quantmap.model import sentences
 from quantmap.model.answers import Occurrence
-from quantmap.quantifiers.scale import MOST, Weights
+from quantmap.quantifiers.scale import MOST
+from quantmap.quantifiers.weights import Weights
 
 LABELLED = Path(__file__).parents[1] / "labelling"
 MODEL = quantmap.load("english")

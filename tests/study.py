@@ -133,4 +133,4 @@ def run_in_process(workflow):
     """Runs every job, and returns the report's folder."""
     for job in workflow.KEYS.jobs.values():
         run_script(job)
-    return Path(workflow.PLAN.delivery()["report"]).resolve()
+    return Path(workflow.DELIVERY["report"]).resolve()

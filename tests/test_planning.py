@@ -86,7 +86,7 @@ def test_an_override_beats_the_study_which_beats_the_general_setting(study):
 
 def test_a_new_file_leaves_the_other_shards_alone(study, monkeypatch):
     def scans():
-        return {path for path in read_workflow().EVERYTHING if "/scan-" in path}
+        return {path for path in read_workflow().KEYS.jobs if "/scan-" in path}
 
     monkeypatch.setattr(inputs, "SHARD_BYTES", 20_000)
     for number in range(200):
@@ -112,7 +112,7 @@ def test_a_file_edited_after_its_key_was_made_leaves_no_result(study, capsys):
 def test_a_new_version_of_a_library_changes_the_keys_of_its_stages(
     study, monkeypatch, library, first, spared
 ):
-    before, version = set(read_workflow().EVERYTHING), fingerprints.version
+    before, version = set(read_workflow().KEYS.jobs), fingerprints.version
     monkeypatch.setattr(fingerprints, "version", lambda n: version(n) + "+1" * (n == library))
     monkeypatch.setattr(fingerprints, "library_versions", fingerprints.library_versions.__wrapped__)
     jobs = read_workflow().KEYS.jobs
@@ -136,7 +136,7 @@ def test_with_no_corpus_the_study_finishes_says_so_and_keeps_old_counts(study):
         "studies.other.corpora", [{"path": "data/raw/bnc", "format": "bnc", "optional": True}]
     )
     workflow = read_workflow(study="other")
-    report, current = run_in_process(workflow), workflow.PLAN.delivery()["current"]
+    report, current = run_in_process(workflow), workflow.DELIVERY["current"]
     assert "count column (cooc) was not run" in (report / "README.md").read_text()
     assert "cooc\tnot run" in (report / "tables/table-3-correlations.tsv").read_text()
     for name in ("count-old", "evaluate-old"):

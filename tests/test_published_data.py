@@ -13,7 +13,8 @@ from quantmap.evaluation.measures import pooled
 from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.parsing import Parser
 from quantmap.language.statements import statement
-from quantmap.mapping.method import Options, Training, find_method
+from quantmap.mapping.method import Training, find_method
+from quantmap.mapping.options import Options
 from quantmap.norms.gold import Gold
 from quantmap.norms.reading import NormFile, read_set
 from quantmap.quantifiers.scale import MOST, NO

@@ -10,9 +10,9 @@ from quantmap.core.errors import QuantmapError
 
 if TYPE_CHECKING:
     from quantmap.api import load, read_norms, train
+    from quantmap.ask.model import Model
     from quantmap.evaluation.judgements import Evaluation
     from quantmap.mapping.method import Answer, Method, Prediction, Training
-    from quantmap.model.model import Model
     from quantmap.vectors.embedder import Embedder
 
 __all__ = [

@@ -6,21 +6,21 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from quantmap.ask.answerer import Answerer
+from quantmap.ask.model import Model
 from quantmap.core.errors import QuantmapError, as_path, as_text, wrong_type
+from quantmap.english.norms import english_norms
 from quantmap.files import storage
 from quantmap.language.names import normalise
-from quantmap.mapping.method import DEFAULT_METHOD, Options, find_method
+from quantmap.mapping.method import DEFAULT_METHOD, find_method
 from quantmap.model import builtin
-from quantmap.model.fitted import Fitted
-from quantmap.model.grid import Answerer
-from quantmap.model.model import Model
-from quantmap.model.predictor import Predictor
-from quantmap.model.sources import each_source, open_source
-from quantmap.norms.norms import Norms
-from quantmap.vectors.encoder_files import PREFIX
+from quantmap.vectors.arrays import each_source
 from quantmap.vectors.word_vectors import MIN_FREQUENCY, VOCABULARY, words_for
+
+if TYPE_CHECKING:
+    from quantmap.norms.norms import Norms
 
 File = str | os.PathLike[str]
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def read_norms(
     transpose: bool = False,
     missing: Sequence[str | float] = (),
     unlisted: Literal["no", "not-asked", "not-mentioned"] | None = None,
-) -> Norms:
+) -> "Norms":
     """Read one or more files of norms and merge them. On a conflict, the earlier file wins.
 
     Parameters
@@ -151,7 +151,11 @@ def train(
     >>> model.quantify("Eagles have wings").quantifier
     'all'
     """
+    from quantmap.mapping.options import Options
+    from quantmap.model.sources import open_source
     from quantmap.model.training import fit_model
+    from quantmap.norms.norms import Norms
+    from quantmap.vectors.encoder_files import PREFIX
 
     method = as_text("method", os.fspath(method) if isinstance(method, os.PathLike) else method)
     if not (isinstance(vocabulary, Integral) and isinstance(min_frequency, Integral)):
@@ -169,7 +173,7 @@ def train(
         sources[f"{name} {number}" if name in sources else name] = source
     if not sources:
         raise QuantmapError("name at least one source of vectors")
-    return Model(Answerer(Predictor(fit_model(norms, sources, method, options, min_frequency))))
+    return Model(Answerer.of(fit_model(norms, sources, method, options, min_frequency)), method)
 
 
 def load(
@@ -219,17 +223,23 @@ def load(
     if not isinstance(definitions, Mapping | None):
         raise wrong_type("definitions", definitions, "a dict from words to their meanings")
     meanings = {normalise(word): text for word, text in (definitions or {}).items()}
-    predictor: Predictor = builtin.English(None, vectors, meanings)
+    files = list(norms) if isinstance(norms, list | tuple) else [norms]
+    if len(files) == 1 and hasattr(files[0], "main_features"):  # read already
+        options = vectors, meanings, files[0], allow_groups
+    else:
+        options = vectors, meanings, read_norms(*files) if files else None, allow_groups
     # A model that a user stored under that name keeps its place.
-    if str(path) != builtin.NAME or (path / storage.MANIFEST).exists():
-        fitted = Fitted.load(path, Path(method_file) if method_file else None)
-        if meanings and not fitted.reads_definitions:
-            raise QuantmapError(f"{path} does not read definitions; the model english does")
-        predictor = Predictor(fitted, vectors, meanings)
-    if not isinstance(norms, Norms):
-        files = norms if isinstance(norms, list | tuple) else [norms]
-        return Model(Answerer(predictor, read_norms(*files) if files else None, allow_groups))
-    return Model(Answerer(predictor, norms, allow_groups))
+    if str(path) == builtin.NAME and not (path / storage.MANIFEST).exists():
+        return Model(
+            Answerer(builtin.english_table(), builtin.english_model, english_norms, *options),
+            str(path),
+        )
+    from quantmap.model.fitted import Fitted
+
+    fitted = Fitted.load(path, Path(method_file) if method_file else None)
+    if meanings and not fitted.reads_definitions:
+        raise QuantmapError(f"{path} does not read definitions; the model english does")
+    return Model(Answerer.of(fitted, *options), str(path))
 
 
 def default_model() -> Path | str:

@@ -6,7 +6,6 @@ exists is up to date, and modification times, which DVC does not keep, play no p
 
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 from snakemake.io import apply_wildcards
 
@@ -103,5 +102,4 @@ def find_targets():
         )
     KEYS.fingerprints.save()
     current = sorted({Path(path).relative_to(ROOT).parts[0] for path in KEYS.jobs})
-    delivery = {"report": results, "parts": parts, "out": str(REPORTS), "current": current}
-    return SimpleNamespace(delivery=lambda: delivery)
+    return {"report": results, "parts": parts, "out": str(REPORTS), "current": current}

@@ -17,11 +17,43 @@ for own_file in sorted(Path("rules").resolve().glob("*.smk")):
     include: str(own_file)
 
 
-# Each study folder has its own copy of the Snakefile, which uses these names.
-PLAN = checked(find_targets)
-EVERYTHING = list(KEYS.jobs)  # or a job that was forced or interrupted could be passed over
-DELIVERY_LOG = str(LOGS / "deliver.log")
-DELIVER = str(RULES.parent / "scripts" / "deliver.py")
+DELIVERY = checked(find_targets)
+
+
+localrules:
+    all,
+    tidy,
+
+
+rule all:
+    """Copy the results to reports/. It lists every job, or one that was forced could be passed over."""
+    input:
+        list(KEYS.jobs),
+    log:
+        str(LOGS / "deliver.log"),
+    conda:
+        ENVIRONMENT
+    params:
+        delivery=DELIVERY,
+        prune=False,
+    default_target: True
+    script:
+        "../scripts/deliver.py"
+
+
+rule tidy:
+    """DVC's target: as `all`, and then remove the intermediates of other settings."""
+    input:
+        list(KEYS.jobs),
+    log:
+        str(LOGS / "deliver.log"),
+    conda:
+        ENVIRONMENT
+    params:
+        delivery=DELIVERY,
+        prune=True,
+    script:
+        "../scripts/deliver.py"
 
 
 onstart:

@@ -1,6 +1,6 @@
 """Train the study's first method on all its norms and spaces."""
 
-from quantmap.mapping.method import Options
+from quantmap.mapping.options import Options
 from quantmap.model.sources import open_source
 from quantmap.model.training import fit_model
 from quantmap.norms.experiments import Experiments

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import quantmap
+from quantmap.ask.results import Generic, Statement
 from quantmap.cli.output import INPUTS, PATH, json_option, print_json, print_notes
 from quantmap.core.errors import QuantmapError
 from quantmap.core.progress import progress
-from quantmap.model.answers import Generic, Statement, Verdict
 
 if TYPE_CHECKING:
     from quantmap import Model
@@ -87,6 +87,11 @@ def describe(model: "Model", word: tuple[str, ...], as_json: bool, **options: An
 @click.argument("sentence", nargs=-1)
 @file_option
 @context_option
+@click.option(
+    "--given-relevant/--open",
+    default=None,
+    help="Take it on trust that the feature applies.  [default: for models of listed features]",
+)
 def quantify(model: "Model", **options: Any) -> None:
     """Find the quantifier of a generic: "Mosquitoes carry malaria"."""
     _answer_each(model, "quantify", **options)
@@ -121,7 +126,7 @@ def neighbours(model: "Model", word: tuple[str, ...], as_json: bool, **options: 
     if as_json:
         return print_json(found)
     for other in found:
-        click.echo(f"{other.concept}  (cosine {other.similarity:.2f}; {other.source})")
+        click.echo(repr(other))
         labels = "both", f"only {name}", f"only {other.concept}"
         for label, features in zip(
             labels, (other.shared, other.only_word, other.only_neighbour), strict=True
@@ -138,15 +143,18 @@ def _answer_each(
     file: Any,
     context: str | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """One sentence gets one answer or an error. A file gets a line of JSON for each of its lines."""
-    from quantmap.model import sentences
+    from quantmap.ask import sentences
 
     text, ask = " ".join(sentence), getattr(sentences, name)
     if text and file:
         raise click.UsageError("give a sentence or --file, not both")
     if text not in ("", "-") and not (len(text) < 200 and Path(text).is_file()):
-        return _print_reading(getattr(model, name)(text, context), as_json, one_line=False)
+        return _print_reading(
+            getattr(model, name)(text, context, **options), as_json, one_line=False
+        )
     file = file or click.open_file(text or "-", encoding="utf-8-sig")
     name = getattr(file, "name", "<stdin>")
     try:
@@ -156,7 +164,7 @@ def _answer_each(
     failed = 0
     for start in progress(range(0, len(lines), BATCH), "batches"):
         batch = lines[start : start + BATCH]
-        answers = ask(model._senses, [line for _, line in batch], context or "")
+        answers = ask(model._answerer, [line for _, line in batch], context or "", **options)
         for (number, line), found in zip(batch, answers, strict=True):
             if not isinstance(found, QuantmapError):
                 _print_reading(found, as_json, one_line=True)
@@ -173,25 +181,18 @@ def _answer_each(
 def _print_reading(answer: Generic, as_json: bool, one_line: bool) -> None:
     if as_json:
         return print_json(answer, one_line)
-    if isinstance(answer, Verdict):
-        click.echo(f"{answer.sentence}: probability {answer.probability:.2f}")
-    lead = "  best: " if isinstance(answer, Verdict) else ""
-    click.echo(f"{lead}{answer.text}  ({_how_sure(answer)})")
     sense = f" ({answer.sense})" if answer.sense and "(" not in answer.concept else ""
     stated = f"; stated: {answer.stated}" if answer.stated else ""
-    click.echo(
-        f"  read as: {answer.concept}{sense}, {'not ' * answer.negated}{answer.feature}{stated}"
-    )
-    click.echo("  " + ", ".join(f"{name} {p:.2f}" for name, p in answer.probabilities.items()))
-    if answer.acceptable is not None:
-        click.echo(f"  acceptable as a generic: {answer.acceptable:.2f}")
+    lines = [
+        repr(answer),
+        f"read as: {answer.concept}{sense}, {'not ' * answer.negated}{answer.feature}{stated}",
+    ]
+    if answer.known:
+        lines.append(", ".join(f"{name} {p:.2f}" for name, p in answer.probabilities.items()))
+    if answer.known and answer.acceptable is not None:
+        lines.append(f"acceptable as a generic: {answer.acceptable:.2f}")
+    click.echo("\n  ".join(lines))
     return print_notes(answer.notes)
-
-
-def _how_sure(found: Statement) -> str:
-    if not found.known:
-        return f"at a guess {found.quantifier}, share {found.share:.2f}"
-    return f"share {found.share:.2f}, {found.confidence:.0%} sure, {found.source}"
 
 
 def _print_statements(statements: list[Statement], as_json: bool) -> None:
@@ -200,7 +201,7 @@ def _print_statements(statements: list[Statement], as_json: bool) -> None:
         return print_json(statements)
     width = max((len(found.text) for found in statements), default=0)
     for found in statements:
-        click.echo(f"{found.text:{width}}  {_how_sure(found)}")
+        click.echo(f"{found.text:{width}}  {found.basis}".rstrip())
     return print_notes([] if statements else ["nothing is likely enough to be stated"])
 
 

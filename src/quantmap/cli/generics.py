@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from quantmap.ask.results import Occurrence
 from quantmap.cli.asking import question
 from quantmap.cli.output import PATH, Output, out_options, print_json
-from quantmap.model.answers import Occurrence
 
 if TYPE_CHECKING:
     from quantmap import Model
@@ -26,7 +26,7 @@ def generics(model: "Model", files: tuple[Path, ...], encoding: str, **options: 
     """Find and quantify the statements about kinds in prose, Markdown or CoNLL-U."""
     import pandas as pd
 
-    from quantmap.model.generics import FOUND
+    from quantmap.ask.generics import FOUND
     from quantmap.quantifiers.scale import PROBABILITIES
     from quantmap.sheets.writing import as_tsv
 

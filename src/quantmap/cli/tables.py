@@ -7,7 +7,6 @@ import click
 
 from quantmap.cli.asking import context_option, question
 from quantmap.cli.output import PATH, Output, encoding_option, out_options, print_notes
-from quantmap.core.errors import QuantmapError
 
 if TYPE_CHECKING:
     from quantmap import Model
@@ -39,7 +38,7 @@ def predict(
     **options: Any,
 ) -> None:
     """Predict a share and a quantifier for each pair in a sheet, or each cell of an empty grid."""
-    from quantmap.model.tables import as_grid
+    from quantmap.ask.tables import as_grid
     from quantmap.sheets.questions import read_questions
 
     asked, output = read_questions(pairs, encoding, sheet), Output(**options)
@@ -47,11 +46,11 @@ def predict(
     output.check(pairs)
     table = model.predict(asked.pairs, given_relevant, prefer_labels, context)
     blank = table["note"][table["quantifier"] == ""]
-    if len(blank) == len(table):
-        raise QuantmapError(f"{pairs}: no pair can be answered: {blank.iloc[0]}")
     output.write(as_grid(table, asked.grid) if wide else table)
     if len(blank):
-        print_notes([f"{len(blank):,} of {len(table):,} pairs are left blank, as {blank.iloc[0]}"])
+        print_notes(
+            [f"{len(blank):,} of {len(table):,} pairs are left blank (first: {blank.iloc[0]})"]
+        )
     if wide and (guesses := int((~table["known"]).sum()) - len(blank)):
         print_notes([f"{guesses:,} of {len(table):,} shares are only guesses; --long says which"])
     if wide and asked.grid is None and (repeats := table.duplicated(["concept", "feature"]).sum()):
@@ -73,7 +72,7 @@ def suggest(model: "Model", number: int, **options: Any) -> None:
 @out_options
 def complete(model: "Model", given_relevant: bool, wide: bool, **options: Any) -> None:
     """Fill in the concept x feature matrix, with annotated cells kept and marked."""
-    from quantmap.model.tables import as_grid
+    from quantmap.ask.tables import as_grid
 
     (output := Output(**options)).check()
     table = model.complete(given_relevant)

@@ -1,1 +1,1 @@
-"""What `english` makes of the words around a noun: its modifiers, and the rest of its sentence."""
+"""What modifiers do to a kind: dead owls, wooden spoons."""

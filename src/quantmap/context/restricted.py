@@ -12,8 +12,8 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import softmax
 
+from quantmap.core.arrays import softmax
 from quantmap.mapping.gp.mlp import SoftmaxMLP
 from quantmap.quantifiers.scale import ALL, MOST, SOME
 from quantmap.vectors.space import unit_rows
@@ -55,6 +55,7 @@ class _Evidence(NamedTuple):
 
 @dataclass(frozen=True)
 class Restriction:
+    precomputed = ("_coefficients",)
     wordings: np.ndarray  # (shared features, dimensions)
     types: np.ndarray  # of the shared features, as numbers
     kinds: Kinds
@@ -141,14 +142,13 @@ class Restriction:
 
     def _from_regression(self, kinds: Kinds, hidden: np.ndarray | None) -> Iterator[np.ndarray]:
         """Kernel ridge regression of each feature's rise, and of its fall."""
-        precision, coefficients, targets = self._regression
         if hidden is None:
-            predicted = self._kernel(kinds) @ coefficients
+            predicted = self._kernel(kinds) @ self._coefficients
         else:  # Rasmussen & Williams (2006), equation 5.12, for a block of kinds
-            predicted = targets.copy()
+            precision, predicted = np.linalg.inv(self._covariance()), self._targets()
             for row, block in enumerate(map(np.flatnonzero, hidden)):
                 inverse = np.linalg.inv(precision[np.ix_(block, block)])[block == row][0]
-                predicted[row] -= inverse @ coefficients[block]
+                predicted[row] -= inverse @ self._coefficients[block]
         yield from np.split(np.arcsinh(3 * predicted), 2, axis=1)
 
     def _kernel(self, kinds: Kinds) -> np.ndarray:
@@ -157,13 +157,16 @@ class Restriction:
         phrase = np.exp(2 * (kinds.phrases @ self.kinds.phrases.T - 1))
         return np.asarray(modifier * (0.2 + np.exp(1.5 * (by_noun - 1))) + 0.3 * phrase, np.float32)
 
-    @cached_property
-    def _regression(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _covariance(self) -> np.ndarray:
+        return self._kernel(self.kinds) + RIDGE * np.eye(len(self.after), dtype=np.float32)
+
+    def _targets(self) -> np.ndarray:
         change = (self.after - self.kinds.before).astype(np.float32)
-        targets = np.hstack([np.maximum(change, 0), np.maximum(-change, 0)])
-        ridge = RIDGE * np.eye(len(change), dtype=np.float32)
-        precision = np.linalg.inv(self._kernel(self.kinds) + ridge)
-        return precision, precision @ targets, targets
+        return np.hstack([np.maximum(change, 0), np.maximum(-change, 0)])
+
+    @cached_property
+    def _coefficients(self) -> np.ndarray:
+        return np.linalg.solve(self._covariance(), self._targets())
 
     def _from_wording(self, kinds: Kinds) -> Iterator[np.ndarray]:
         """`wooden` names `made_of_wood`, which displaces other materials and brings its correlates."""

@@ -1,6 +1,7 @@
 """The one error that users are meant to read."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -22,3 +23,9 @@ def as_text(what: str, given: object) -> str:
     if not isinstance(given, str):
         raise wrong_type(what, given, "a string")
     return given
+
+
+def as_texts(what: str, given: object) -> list[str]:
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        raise wrong_type(what, given, "a list of strings")
+    return [as_text(f"each of {what}", each) for each in given]

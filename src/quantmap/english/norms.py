@@ -30,6 +30,6 @@ def labelled_senses() -> dict[str, str]:
 @cache
 def english_norms() -> "Norms":
     from quantmap.norms.folder import read_labels
-    from quantmap.quantifiers.scale import Weights
+    from quantmap.quantifiers.weights import Weights
 
     return read_labels(*norm_files(), weights=Weights())

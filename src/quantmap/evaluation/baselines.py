@@ -5,8 +5,9 @@ import pandas as pd
 
 from quantmap.evaluation.splits import draw
 from quantmap.norms.norms import Norms
-from quantmap.quantifiers.scale import NO, QUANTIFIERS, Weights
+from quantmap.quantifiers.scale import NO, QUANTIFIERS
 from quantmap.quantifiers.scoring import ENTAILED, best_statement
+from quantmap.quantifiers.weights import Weights
 
 FOLDS = 10
 _OTHERS = "over other concepts of these norms"
@@ -34,7 +35,7 @@ MEASURES = {name: measures for name, (_, measures) in _RIVALS.items()}
 
 
 def training_baselines(
-    training: Norms, features: pd.Series, given_relevant: bool
+    training: Norms, features: np.ndarray, given_relevant: bool
 ) -> dict[str, np.ndarray]:
     counts = training.label_counts()
     sums = training.pairs.groupby("feature")["share"].sum()[training.features].to_numpy()

@@ -53,7 +53,9 @@ def hold_out(
 
     def cells(answer: Answer) -> _Cells:
         if thresholds or answer.probabilities is not None:
-            return _Cells(answer.share, *assign_quantifiers(answer, thresholds, norms.weights))
+            return _Cells(
+                answer.share, *assign_quantifiers(answer, thresholds, norms.weights.array())
+            )
         labels = norms.weights.quantifier_of(answer.share.ravel()).reshape(answer.share.shape)
         unknown = np.full((*labels.shape, len(QUANTIFIERS)), np.nan)
         return _Cells(answer.share, labels if kind.gives_labels else labels * 0 - 1, unknown)

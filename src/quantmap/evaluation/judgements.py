@@ -12,8 +12,9 @@ from quantmap.evaluation.bootstrap import Bootstrap
 from quantmap.evaluation.intervals import interval
 from quantmap.evaluation.measures import ACCEPTED_FROM, spearman, spearman_within
 from quantmap.norms.norms import Norms
-from quantmap.quantifiers.scale import QUANTIFIERS, Weights
+from quantmap.quantifiers.scale import QUANTIFIERS
 from quantmap.quantifiers.scoring import ENTAILED, SCORES
+from quantmap.quantifiers.weights import Weights
 
 YES_NO, LABELS, NUMBERS = "yes or no", "quantifiers", "shares or ratings"
 AFFIRMED_FROM = 0.5  # the share

@@ -35,7 +35,7 @@ def simulate(
             method = kind.fit(training)
             answer = method.predict(everything.concepts, everything.features).overall
             quantifiers, probabilities = assign_quantifiers(
-                answer, QuantifierThresholds.fit(method, training), norms.weights
+                answer, QuantifierThresholds.fit(method, training), norms.weights.array()
             )
             score = spearman(answer.share[test_cells], gold.shares)
             p = precision(confusion(quantifiers[test_cells], gold.quantifiers))

@@ -13,7 +13,8 @@ from quantmap.evaluation.coverage import MATCHES, covered_concepts
 from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.splits import Trial, divide, scaled_size
 from quantmap.files import storage
-from quantmap.mapping.method import FEWEST_CONCEPTS, Method, Options, Training
+from quantmap.mapping.method import FEWEST_CONCEPTS, Method, Training
+from quantmap.mapping.options import Options
 from quantmap.norms.experiments import Experiments
 from quantmap.norms.norms import Norms
 from quantmap.vectors.covariates import Covariates

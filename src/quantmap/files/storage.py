@@ -16,7 +16,7 @@ from quantmap.core.errors import QuantmapError
 from quantmap.files.lfs import check_fetched
 from quantmap.files.replacing import NEW, PREFIX, install, install_in_place, recover, workspace
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
 # Larger files are checked by size alone, so that opening a model stays quick.
 CHECKSUM_BYTES = 32 << 20

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from quantmap.core.arrays import softmax
 from quantmap.quantifiers.scale import QUANTIFIERS
 
 
@@ -27,6 +28,4 @@ class Calibration:
         return cls(fitted.coef_.T, fitted.intercept_)
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
-        from scipy.special import softmax  # slow to import, and labels need none
-
         return np.asarray(softmax(scores @ self.slopes + self.intercepts, axis=-1))

@@ -7,6 +7,7 @@ from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.space import unit_rows
 
 RIDGE = 0.1
+FAR_SHARE = 0.03
 
 
 def impute(items: Embedded, known: Embedded) -> Embedded:
@@ -28,3 +29,17 @@ def impute(items: Embedded, known: Embedded) -> Embedded:
             directions = unit_rows(centre + weights @ (unit_rows(vectors) - centre))
             filled[space][rows] = directions * np.linalg.norm(vectors, axis=1).mean()
     return Embedded(items.names, filled)
+
+
+def is_far(items: Embedded, known: Embedded) -> np.ndarray:
+    """Whether the known concepts pin each item down less well than almost any of their own."""
+    ranks = np.full((len(known.vectors), len(items)), np.nan)
+    for rank, space in zip(ranks, known.vectors, strict=True):
+        if (has := items.has(space)).any():
+            vectors = unit_rows(known.vectors[space][known.has(space)])
+            inverse = np.linalg.inv(rbf(vectors @ vectors.T, 1) + RIDGE * np.eye(len(vectors)))
+            near = rbf(unit_rows(items.vectors[space][has]) @ vectors.T, 1)
+            # A Gaussian process's variance at each word, and at each concept left out.
+            variances = 1 + RIDGE - (near @ inverse * near).sum(axis=1)
+            rank[has] = np.mean(1 / inverse.diagonal() > variances[:, None], axis=1)
+    return np.asarray(np.nanmean(ranks, axis=0) < FAR_SHARE)

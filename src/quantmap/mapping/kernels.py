@@ -19,6 +19,7 @@ def rbf(cosines: np.ndarray, gamma: float) -> np.ndarray:
 class TrainingVectors:
     """The training concepts or features, and their mean unit vector in each space."""
 
+    precomputed = ("_own",)
     items: Embedded
     centres: dict[str, np.ndarray]
 
@@ -37,13 +38,11 @@ class TrainingVectors:
 
     def own(self, space: str) -> np.ndarray:
         """`centred`, for the training items themselves."""
-        if space not in self._own:
-            self._own[space] = self.centred(self.items, space)
         return self._own[space]
 
     @cached_property
     def _own(self) -> dict[str, np.ndarray]:
-        return {}
+        return {space: self.centred(self.items, space) for space in self.centres}
 
     def indices(self, items: Embedded) -> np.ndarray:
         """Each item's index among the training items, or -1."""

@@ -6,28 +6,29 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
-import pandas as pd
-from pydantic import PositiveInt
 
+from quantmap.core.arrays import places
 from quantmap.core.errors import QuantmapError
 from quantmap.core.plugins import only_subclass, run_file
-from quantmap.core.settings import Settings
-from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
+
+if TYPE_CHECKING:  # asking a model needs neither
+    from quantmap.mapping.options import Options
+    from quantmap.norms.norms import Norms
 
 FOLDER = Path(__file__).parent / "methods"
 DEFAULT_METHOD = "gp"
 FOLDS = 5
 FEWEST_CONCEPTS = 4
-Components = Literal["auto"] | PositiveInt
 
 
-class Options(Settings):
-    components: Components = "auto"
-    seed: int = 0
+def _default_options() -> "Options":
+    from quantmap.mapping.options import Options
+
+    return Options()
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,13 @@ class Training:
     """What a `Method` is fitted on: the `norms`, and the vectors of their `concepts` and
     `features`, in the same order."""
 
-    norms: Norms
+    norms: "Norms"
     concepts: Embedded
     features: Embedded
-    options: Options = field(default_factory=Options)
+    options: "Options" = field(default_factory=_default_options)
     is_fold: bool = False  # an inner fit, whose warnings would only repeat the main one's
 
-    def on(self, norms: Norms) -> "Training":
+    def on(self, norms: "Norms") -> "Training":
         concepts, features = self.concepts.take(norms.concepts), self.features.take(norms.features)
         return replace(self, norms=norms, concepts=concepts, features=features)
 
@@ -100,7 +101,7 @@ class Method(ABC):
 
     @classmethod
     @abstractmethod
-    def fit(cls, training: Training) -> Self: ...
+    def fit(cls, training: Training) -> "Method": ...
 
     @abstractmethod
     def predict(self, concepts: Embedded, features: Embedded) -> Prediction: ...
@@ -112,12 +113,16 @@ class Method(ABC):
         return self.predict(concepts, features)._map(lambda values: values[cells])
 
     @classmethod  # noqa: B027
-    def check(cls, norms: Norms) -> None:
+    def check(cls, norms: "Norms") -> None:
         """Refuse norms past the method's limits, before any slow work."""
 
     def is_unfamiliar(self, concepts: Embedded) -> np.ndarray | None:
         """Which concepts are unlike any in training, if the method has a test of its own."""
         return None
+
+    def _is_supported(self, features: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        """Whether there is evidence enough for each of these cells to count as known."""
+        return np.ones(len(features), bool)
 
     def choices(self) -> dict[str, float]:
         """What fitting chose, for the report."""
@@ -155,4 +160,4 @@ def pick_columns(
 ) -> np.ndarray:
     """The columns of `values` for `features`, with `otherwise` for those not among `known`."""
     padded = np.column_stack([values, np.full(len(values), otherwise)])
-    return padded[:, pd.Index(known).get_indexer(features.names)]
+    return padded[:, places(known, features.names)]

@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 
 from quantmap.mapping.calibration import Calibration
-from quantmap.mapping.method import Answer, Method, Options, Training
+from quantmap.mapping.method import Answer, Method, Training
 from quantmap.quantifiers.logic import median_quantifier
-from quantmap.quantifiers.scale import Weights
 from quantmap.quantifiers.thresholds import apply_thresholds, fit_thresholds
 
 
@@ -28,9 +27,8 @@ class QuantifierThresholds:
             return None
         # The folds take the fitted model's choices, as the thresholds are for that model.
         if components := int(method.choices().get("components", 0)):
-            training = replace(
-                training, options=Options(components=components, seed=training.options.seed)
-            )
+            options = training.options.model_copy(update={"components": components})
+            training = replace(training, options=options)
         names, shares = np.array(norms.concepts), np.zeros((len(norms.concepts), len(features)))
         for fold in training.folds():
             fitted = method.fit(replace(training.on(norms.about(names[~fold])), is_fold=True))
@@ -43,7 +41,7 @@ class QuantifierThresholds:
 
 
 def assign_quantifiers(
-    answer: Answer, fitted: QuantifierThresholds | None, weights: Weights
+    answer: Answer, fitted: QuantifierThresholds | None, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's quantifier, and its probabilities of all five."""
     if fitted is None:

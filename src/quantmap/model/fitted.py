@@ -1,23 +1,27 @@
 """What training produces, and the folder that stores it."""
 
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from quantmap.context.examples import Modifiers
 from quantmap.core.errors import QuantmapError
 from quantmap.english.embedders import Definitions
 from quantmap.files import storage
-from quantmap.language.inflection import Forms
+from quantmap.mapping.gp.dense import DenseProcess
 from quantmap.mapping.method import Method, find_method
 from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.packing import pack, unpack
 from quantmap.model.sources import open_stored
-from quantmap.norms.norms import Norms
+from quantmap.model.table import Table
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.embedder import Embedder
+
+if TYPE_CHECKING:
+    from quantmap.norms.norms import Norms
 
 
 @dataclass(frozen=True)
@@ -25,14 +29,18 @@ class Fitted:
     method_name: str
     method: Method
     thresholds: QuantifierThresholds | None
-    norms: Norms  # all of them, even of concepts that had no vector
+    modifiers: Modifiers | None
+    table: Table
+    read_norms: Callable[[], "Norms"]  # asking has no use for them
     concepts: Embedded  # those trained on, with NaN in the spaces that lack them
     features: Embedded
     sources: Mapping[str, Embedder]
     min_frequency: int
-    concept_forms: Mapping[str, Forms]
-    feature_forms: Mapping[str, Forms]
-    completed: np.ndarray  # shares, concepts x features: gold where annotated, else predicted
+
+    @cached_property
+    def norms(self) -> "Norms":
+        """All of them, even of concepts that had no vector."""
+        return self.read_norms()
 
     @property
     def reads_definitions(self) -> bool:
@@ -40,19 +48,17 @@ class Fitted:
 
     def save(self, folder: Path, force: bool = False) -> None:
         with storage.writing(folder, "model", force) as draft:
-            pack(self.method, draft.path, "method")
             pack(self.thresholds, draft.path, "naming")
+            for name in ("method", "modifiers", "table", "concepts", "features"):
+                pack(getattr(self, name), draft.path, name)
             self.norms.write(draft.path, "norms")
-            self.concepts.write(draft.path, "concepts")
-            self.features.write(draft.path, "features")
-            storage.write_json(draft.path / "forms.json", [self.concept_forms, self.feature_forms])
-            np.save(draft.path / "completed.npy", self.completed)
             spaces = {
                 name: source._store(draft.path / f"space-{number}")
                 for number, (name, source) in enumerate(self.sources.items())
             }
             draft.facts.update(
                 method=Path(self.method_name).name,
+                large_grid=isinstance(self.method, DenseProcess),
                 choices=self.method.choices(),
                 spaces=spaces,
                 min_frequency=self.min_frequency,
@@ -67,27 +73,45 @@ class Fitted:
             # Opening a model must never run code that the model itself names.
             if name.endswith(".py") and method_file is None:
                 raise QuantmapError(f"{folder} needs its own method: give {name} as --method-file")
-            method = unpack(find_method(str(method_file or name)), folder, "method")
-            assert method is not None
-            concept_forms, feature_forms = (
-                {key: Forms(*pair) for key, pair in forms.items()}
-                for forms in storage.read_json(folder / "forms.json")
+            kind = (
+                DenseProcess
+                if manifest.get("large_grid")
+                else find_method(str(method_file or name))
             )
-            return cls(
-                name,
-                method,
-                unpack(QuantifierThresholds, folder, "naming"),
-                Norms.read(folder, "norms"),
-                Embedded.read(folder, "concepts"),
-                Embedded.read(folder, "features"),
-                {
-                    name: open_stored(place, folder, manifest)
-                    for name, place in manifest["spaces"].items()
-                },
-                manifest["min_frequency"],
-                concept_forms,
-                feature_forms,
-                np.load(folder / "completed.npy", mmap_mode="r"),
-            )
+            if manifest["format"] < storage.FORMAT:
+                from quantmap.model.migrations import earlier_parts
+
+                parts = earlier_parts(folder, manifest, kind)
+            else:
+                parts = _parts(folder, manifest, kind)
+            least = manifest["min_frequency"]
+            sources = {
+                k: open_stored(place, folder, least) for k, place in parts.pop("spaces").items()
+            }
+            thresholds = unpack(QuantifierThresholds, folder, "naming")
+            return cls(name, thresholds=thresholds, sources=sources, min_frequency=least, **parts)
         except (KeyError, TypeError, ValueError, OSError, zipfile.BadZipFile) as error:
-            raise QuantmapError(f"{folder} is damaged ({error!r}); train it again") from None
+            raise QuantmapError(
+                f"{folder} is damaged ({error!r}); train it again, with --force"
+            ) from None
+
+
+def _parts(folder: Path, manifest: dict[str, Any], kind: type[Method]) -> dict[str, Any]:
+    folder = folder.resolve()
+
+    def read_norms() -> "Norms":
+        from quantmap.norms.norms import Norms
+
+        if storage.read_manifest(folder, "model") != manifest:
+            raise QuantmapError(f"{folder} was trained again since it was opened; load it again")
+        return Norms.read(folder, "norms")
+
+    kinds = {
+        "method": kind,
+        "modifiers": Modifiers,
+        "table": Table,
+        "concepts": Embedded,
+        "features": Embedded,
+    }
+    parts: dict[str, Any] = {name: unpack(each, folder, name) for name, each in kinds.items()}
+    return parts | {"read_norms": read_norms, "spaces": manifest["spaces"]}

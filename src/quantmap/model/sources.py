@@ -1,7 +1,7 @@
 """Opening whatever a user or a stored model names as vectors."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,11 @@ from quantmap.core.errors import QuantmapError, wrong_type
 from quantmap.core.plugins import only_subclass, run_file
 from quantmap.english.embedders import DEFINITIONS_BY, EMBEDDERS, Definitions
 from quantmap.files import storage
-from quantmap.vectors.arrays import in_memory, is_words_and_array, read_arrays, with_word_list
+from quantmap.vectors.arrays import in_memory, read_arrays, with_word_list
 from quantmap.vectors.cut import cut_space
 from quantmap.vectors.embedder import OWN, Embedder
 from quantmap.vectors.encoder import Encoder
-from quantmap.vectors.encoder_files import PLAIN, PREFIX, is_encoder
+from quantmap.vectors.encoder_files import PREFIX, is_encoder
 from quantmap.vectors.space import Space
 from quantmap.vectors.word_vectors import MIN_FREQUENCY, WordVectors
 
@@ -56,34 +56,24 @@ def open_source(
     )
 
 
-def each_source(given: Any) -> list[Any]:
-    return (
-        list(given)
-        if isinstance(given, list | tuple) and not is_words_and_array(given)
-        else [given]
-    )
-
-
 def is_own_embedder(given: Any) -> bool:
     return isinstance(given, Embedder) or (
         isinstance(given, str | os.PathLike) and str(given).endswith(".py")
     )
 
 
-def open_stored(name: str, model: Path, manifest: Mapping[str, Any]) -> Embedder:
+def open_stored(name: str, model: Path, min_frequency: int) -> Embedder:
     """The source that `Embedder._store` gave this name."""
     if name.startswith(OWN):
         return Awaited(name.removeprefix(OWN))
     if name.startswith(DEFINITIONS_BY + PREFIX):
         return Definitions(encoder=Encoder(name.removeprefix(DEFINITIONS_BY)))
-    if name.startswith(PREFIX) and manifest["format"] == 1:  # trained on the mean of the tokens
-        return Encoder(name + PLAIN)
     if name.startswith(PREFIX) or name in EMBEDDERS:
         return open_source(name)
     folder = model / Path(name).name
     if is_encoder(str(folder)):
         return Encoder(str(folder))
-    return WordVectors(Space.read(folder), manifest["min_frequency"])
+    return WordVectors(Space.read(folder), min_frequency)
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,17 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from quantmap.context.examples import Modifiers
+from quantmap.english.embedders import Definitions
 from quantmap.evaluation.coverage import check_coverage
-from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.lookup import EXACT
+from quantmap.mapping.gp.dense import DenseProcess
 from quantmap.mapping.imputation import impute
-from quantmap.mapping.method import FOLDER, Method, Options, Training, find_method
+from quantmap.mapping.method import FOLDER, Method, Training, find_method
+from quantmap.mapping.options import Options
 from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.fitted import Fitted
+from quantmap.model.table import Table
 from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
 from quantmap.vectors.embedder import Embedder, concept_vectors, feature_vectors
@@ -56,20 +60,21 @@ def fit_model(
     features = Embedded(names, {k: feature_vectors(source, names) for k, source in sources.items()})
     training = Training(usable_norms, impute(concepts, concepts), features, options)
     fitted, thresholds, completed = _fit(kind, training)
-    # A dense grid has too many words to inflect in advance.
-    spellings = {} if norms.is_dense else norms.spellings
+    modifiers = None
+    if norms.restricted and isinstance(fitted, DenseProcess) and Definitions() in sources.values():
+        with threadpool_limits(1):
+            modifiers = Modifiers.fit(usable_norms)
     return Fitted(
         Path(method).stem if Path(method).parent == FOLDER else method,
         fitted,
         thresholds,
-        norms,
+        modifiers,
+        Table.of(norms, usable_norms, completed, modifiers is not None),
+        lambda: norms,
         concepts,
         features,
         sources,
         min_frequency,
-        {concept: concept_forms(concept) for concept in norms.concepts if spellings},
-        {feature: predicate_forms(spelling) for feature, spelling in spellings.items()},
-        completed,
     )
 
 
@@ -82,17 +87,12 @@ def refit_without(model: Fitted, held_out: Collection[str]) -> Fitted:
     method, thresholds, completed = _fit(
         type(model.method), Training(norms, impute(concepts, concepts), features, options)
     )
-    forms = {name: forms for name, forms in model.concept_forms.items() if name in concepts.rows}
-    return replace(
-        model,
-        method=method,
-        thresholds=thresholds,
-        norms=norms,
-        concepts=concepts,
-        features=features,
-        concept_forms=forms,
-        completed=completed,
+    # What modifiers do was learnt with the held-out concepts' labels, so it is left out.
+    table = replace(
+        Table.of(norms, norms, completed, False), predicts_labels=model.table.predicts_labels
     )
+    parts = method, thresholds, None, table, lambda: norms, concepts, features
+    return Fitted(model.method_name, *parts, model.sources, model.min_frequency)
 
 
 def _fit(

@@ -1,19 +1,24 @@
-"""Dense norms as a folder: `features.tsv`; `labels/`, with all that is not "no"; and `panels/`."""
+"""Dense norms as a folder: `features.tsv`; `labels/`, with all that is not "no"; `panels/`;
+`restricted/`, with what modifiers change; and `reliability.json`, from labelling twice."""
 
 import csv
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
+from quantmap.files import storage
 from quantmap.files.lfs import check_fetched
 from quantmap.language.names import normalise
-from quantmap.norms.norms import Norms
-from quantmap.quantifiers.scale import NO, QUANTIFIERS, Weights
+from quantmap.quantifiers.scale import NO, QUANTIFIERS
 
-LABELS, PANELS = "labels", "panels"
+if TYPE_CHECKING:  # the rows are also read where there is no time to import pandas
+    from quantmap.norms.norms import Norms
+    from quantmap.quantifiers.weights import Weights
+
+LABELS, PANELS, RESTRICTED, RELIABILITY = "labels", "panels", "restricted", "reliability.json"
 
 
 def read_rows(path: Path) -> Iterator[dict[str, str]]:
@@ -23,15 +28,22 @@ def read_rows(path: Path) -> Iterator[dict[str, str]]:
 
 
 def folder_files(folder: Path) -> list[Path]:
-    parts = (sorted(folder.glob(f"{name}/*.tsv")) for name in (LABELS, PANELS))
-    return [folder / "features.tsv", *chain(*parts)]
+    parts = (sorted(folder.glob(f"{name}/*.tsv")) for name in (LABELS, PANELS, RESTRICTED))
+    return [folder / "features.tsv", *chain(*parts), *folder.glob(RELIABILITY)]
 
 
-def read_labels(features_file: Path, *paths: Path, weights: Weights) -> Norms:
+def read_labels(features_file: Path, *paths: Path, weights: "Weights") -> "Norms":
     """Every shared feature of every concept, "no" unless it is listed; each concept's own
     features; and the panels. Where a pair comes twice, the concept's own list wins."""
+    import pandas as pd
+
+    from quantmap.norms.norms import Norms
+
+    def rows_in(*parts: str) -> Iterator[dict[str, str]]:
+        return (row for path in paths if path.parent.name in parts for row in read_rows(path))
+
     shared = {row["feature"]: row["type"] for row in read_rows(features_file)}
-    listed = [row for path in paths if path.parent.name != PANELS for row in read_rows(path)]
+    listed = list(rows_in(LABELS, "again"))
     concepts = sorted({row["concept"] for row in listed})
     row_of = {concept: row for row, concept in enumerate(concepts)}
     written, rows, labels = list(shared), [], []
@@ -40,7 +52,7 @@ def read_labels(features_file: Path, *paths: Path, weights: Weights) -> Norms:
         rows += [row_of[row["concept"]]] * len(run)
         labels += [QUANTIFIERS.index(row["quantifier"])] * len(run)
     own = len(rows)
-    for row in (row for path in paths if path.parent.name == PANELS for row in read_rows(path)):
+    for row in rows_in(PANELS):
         written += [row.pop("feature")] * len(row)
         rows += map(row_of.__getitem__, row)
         labels += map(QUANTIFIERS.index, row.values())
@@ -69,4 +81,16 @@ def read_labels(features_file: Path, *paths: Path, weights: Weights) -> Norms:
             "model_labelled": True,
         }
     )
-    return Norms(pairs, weights, types={normalise(f): kind for f, kind in shared.items()})
+    restricted = {
+        f"{row['modifier'].lower()} {row['concept']}": {
+            f.lower(): rank for rank, q in enumerate(QUANTIFIERS) for f in (row[q] or "").split()
+        }
+        for row in rows_in(RESTRICTED)
+    }
+    return Norms(
+        pairs,
+        weights,
+        types={normalise(feature): kind for feature, kind in shared.items()},
+        reliability=next((storage.read_json(p) for p in paths if p.name == RELIABILITY), {}),
+        restricted=restricted,
+    )

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from quantmap.core.settings import Settings
 from quantmap.norms.votes import KIND
-from quantmap.quantifiers.scale import NO, QUANTIFIERS, Weights
+from quantmap.quantifiers.scale import NO, QUANTIFIERS
+from quantmap.quantifiers.weights import Weights
 
 
 class Decision(NamedTuple):

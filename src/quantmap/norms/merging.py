@@ -82,4 +82,5 @@ def merge(sets: Mapping[str, Norms]) -> Norms:
         tuple(remarks),
         dict(ChainMap(*(dict(norms.types) for norms in sets.values()))),
         tuple(notice for norms in sets.values() for notice in norms.notices),
+        next((norms.reliability for norms in sets.values() if norms.reliability), {}),
     )

@@ -11,7 +11,8 @@ import pandas as pd
 
 from quantmap.files import storage
 from quantmap.norms.votes import KIND
-from quantmap.quantifiers.scale import MOST, QUANTIFIERS, Weights
+from quantmap.quantifiers.scale import MOST, QUANTIFIERS
+from quantmap.quantifiers.weights import Weights
 
 DENSE_CELLS, DENSE_CONCEPTS = 100_000, 300
 
@@ -45,6 +46,9 @@ class Norms:
     remarks: tuple[Remark, ...] = ()
     types: Mapping[str, str] = field(default_factory=dict)  # of features, where a file gives them
     notices: tuple[str, ...] = ()  # on how whole files were read
+    # From a folder of norms: how far its labels repeat, and those that change in kinds such as "dead owl".
+    reliability: Mapping[str, Any] = field(default_factory=dict)
+    restricted: Mapping[str, dict[str, int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -204,16 +208,18 @@ class Norms:
     def write(self, folder: Path, name: str) -> None:
         self.pairs.to_parquet(folder / f"{name}.parquet")
         facts = {"weights": self.weights.model_dump(), "types": self.types, "notices": self.notices}
+        facts |= {"reliability": self.reliability, "restricted": self.restricted}
         storage.write_json(folder / f"{name}.json", facts | {"remarks": self.remarks})
 
     @classmethod
     def read(cls, folder: Path, name: str) -> "Norms":
         facts = storage.read_json(folder / f"{name}.json")
-        pairs = pd.read_parquet(folder / f"{name}.parquet")
         return cls(
-            pairs if "listed" in pairs else pairs.assign(listed=~pairs["exhaustive"]),  # format 1
+            pd.read_parquet(folder / f"{name}.parquet"),
             Weights(**facts["weights"]),
             tuple(Remark(*remark) for remark in facts["remarks"]),
             facts.get("types", {}),
             tuple(facts.get("notices", ())),
+            facts.get("reliability", {}),
+            facts.get("restricted", {}),
         )

@@ -18,7 +18,8 @@ from quantmap.norms.layout import Layout
 from quantmap.norms.norms import Norms, Remark
 from quantmap.norms.pooling import Rows, pool
 from quantmap.norms.votes import NO_LABEL, NONE, Votes, read_votes
-from quantmap.quantifiers.scale import NO, Weights
+from quantmap.quantifiers.scale import NO
+from quantmap.quantifiers.weights import Weights
 from quantmap.sheets.reading import read_sheet
 from quantmap.sheets.sheet import Sheet
 

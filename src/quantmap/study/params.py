@@ -18,7 +18,8 @@ from quantmap.core.settings import Settings
 from quantmap.counts.settings import Counting
 from quantmap.datasets.sources import pinned_maximum
 from quantmap.language.names import normalise
-from quantmap.mapping.method import DEFAULT_METHOD, Components
+from quantmap.mapping.method import DEFAULT_METHOD
+from quantmap.mapping.options import Components
 from quantmap.norms.gold import Gold
 from quantmap.norms.layout import Layout
 from quantmap.vectors.ppmi import Weighting

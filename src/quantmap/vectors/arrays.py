@@ -91,3 +91,11 @@ def from_arrays(words: Any, rows: Any, source: object = "the table of vectors") 
 def _first_rows(space: Space) -> Space:
     first = {word: row for row, word in reversed(list(enumerate(space.words)))}
     return space if len(first) == len(space.words) else space.take(sorted(first.values()))
+
+
+def each_source(given: Any) -> list[Any]:
+    return (
+        list(given)
+        if isinstance(given, list | tuple) and not is_words_and_array(given)
+        else [given]
+    )

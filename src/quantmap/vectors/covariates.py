@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
+from quantmap.core.arrays import places
 from quantmap.files import storage
 
 
@@ -17,8 +17,8 @@ class Covariates:
     values: np.ndarray  # (concepts, features, inputs)
 
     def of(self, concepts: list[str], features: list[str]) -> np.ndarray:
-        rows = pd.Index(self.concepts).get_indexer(concepts)
-        return np.asarray(self.values[rows][:, pd.Index(self.features).get_indexer(features)])
+        rows = places(self.concepts, concepts)
+        return np.asarray(self.values[rows][:, places(self.features, features)])
 
     def save(self, folder: Path) -> None:
         with storage.writing(folder, "covariates") as draft:

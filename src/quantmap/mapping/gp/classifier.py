@@ -49,11 +49,6 @@ class QuantifierClassifier:
         return self.calibration.probabilities(scores)
 
 
-def expected_rank(probabilities: np.ndarray) -> np.ndarray:
-    """On the scale from no (0) to all (4)."""
-    return np.asarray(probabilities @ np.arange(len(QUANTIFIERS), dtype=probabilities.dtype))
-
-
 def _scores(means: np.ndarray, extra: np.ndarray | None) -> np.ndarray:
     return means if extra is None else np.concatenate([means, extra[..., None] / 3], axis=-1)
 

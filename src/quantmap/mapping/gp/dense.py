@@ -7,31 +7,36 @@ turns them into probabilities. Whether a feature applies is thus learnt from the
 
 from dataclasses import dataclass
 from itertools import compress
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pandas as pd
-from scipy.linalg import lapack
 
-from quantmap.mapping.gp.classifier import expected_rank
+from quantmap.core.arrays import places
 from quantmap.mapping.gp.mlp import SoftmaxMLP
 from quantmap.mapping.gp.smoothing import distinctiveness, probabilities_at, smoothed_ranks
 from quantmap.mapping.gp.unshared import Asked, Grid, UnsharedFeatures
 from quantmap.mapping.kernels import TrainingVectors, rbf
-from quantmap.mapping.method import Training
-from quantmap.quantifiers.scale import ALL, FEW
+from quantmap.mapping.method import Answer, Method, Prediction, Training
+from quantmap.quantifiers.logic import expected_rank, given_some, share_of
+from quantmap.quantifiers.scale import ALL, FEW, QUANTIFIERS, SOME
 from quantmap.vectors.embedded import Embedded
+
+if TYPE_CHECKING:
+    from quantmap.norms.norms import Norms
 
 GAMMA = 1.25
 NOISES = (0.1, 0.5)  # the one with the lower leave-one-out error is taken
 CUTS = np.arange(FEW, ALL + 1)
 CALIBRATION_CELLS = 200_000
 NEIGHBOURS = 5
+SURE_FROM = 0.8
 UNFAMILIAR_SHARE = 0.005  # of the training concepts are as far from the others as a far word is
 
 
 @dataclass(frozen=True)
-class DenseModel:
+class DenseProcess(Method):
+    reads_wording = True
+    shares: np.ndarray  # what each quantifier stands for
     concepts: TrainingVectors  # those of the grid
     features: list[str]  # likewise
     ranks: np.ndarray  # (concepts, features), smoothed
@@ -65,23 +70,39 @@ class DenseModel:
         asked = Asked(concepts.items, np.full(len(names), -1), held_out, cosines)
         unshared = UnsharedFeatures.fit(training, Grid(concepts, ranks), labels, asked)
         least = float(np.quantile(_nearness(cosines)[:, -1], UNFAMILIAR_SHARE))
-        return cls(concepts, features, ranks, means, coefficients, network, least, unshared)
+        parts = concepts, features, ranks, means, coefficients, network, least, unshared
+        return cls(typical_shares(norms), *parts)
 
-    def predict(
+    def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
+        shape = len(concepts), len(features)
+        found = self._predict_cells(concepts, features, np.ones(shape, bool))
+        return found._map(lambda values: values.reshape(*shape, *values.shape[1:]))
+
+    def _predict_cells(
         self, concepts: Embedded, features: Embedded, cells: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Probabilities (cells, quantifiers), and how far each pair stands out."""
+    ) -> Prediction:
         shared, asked = self._on_shared_features(concepts)
-        columns = pd.Index(self.features).get_indexer(features.names)
+        columns = places(self.features, features.names)
         probabilities = shared[:, columns]
-        salience = distinctiveness(asked.ranks, self.ranks)[:, columns]
+        salience = distinctiveness(asked.ranks, self.ranks.mean(axis=0), len(self.ranks))[
+            :, columns
+        ]
         if (others := columns < 0).any():
             unshared = features.take(compress(features.names, others))
             probabilities[:, others] = self.unshared.predict(
                 asked, unshared, Grid(self.concepts, self.ranks), cells[:, others]
             )
             salience[:, others] = expected_rank(probabilities[:, others]) / ALL
-        return probabilities[cells], salience[cells]
+        both = probabilities[cells], given_some(probabilities[cells])
+        overall, relevant = (Answer(share_of(each, self.shares), each) for each in both)
+        return Prediction(overall, relevant, salience[cells])
+
+    def _is_supported(self, features: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        """Outside the grid, a wording alone often misleads. So the model must be sure, and some
+        concept must have a label on that very feature."""
+        is_sure = np.abs(probabilities[:, :SOME].sum(axis=1) - 0.5) >= SURE_FROM - 0.5
+        is_labelled = places(self.unshared.features.items.names, features) >= 0
+        return np.asarray((places(self.features, features) >= 0) | (is_sure & is_labelled))
 
     def is_unfamiliar(self, concepts: Embedded) -> np.ndarray:
         nearness = _nearness(self.concepts.cosines(concepts).mean(axis=0))
@@ -102,8 +123,16 @@ class DenseModel:
         return probabilities, Asked(concepts, rows, expected_rank(probabilities), cosines)
 
 
+def typical_shares(norms: "Norms") -> np.ndarray:
+    """Norms given as numbers have their own typical share for each quantifier."""
+    means = norms.pairs.groupby("quantifier")["share"].mean().reindex(range(len(QUANTIFIERS)))
+    return np.sort(np.where(means.isna(), norms.weights.array(), means))
+
+
 def _solve(kernel: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The dual coefficients, and the leave-one-out residuals (Rasmussen & Williams 2006, 5.12)."""
+    from scipy.linalg import lapack
+
     fits = []
     for noise in NOISES:
         factor = lapack.spotrf(kernel + noise * np.eye(len(kernel), dtype=np.float32))[0]

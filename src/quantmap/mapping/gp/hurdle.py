@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 from scipy.special import expit
 
-from quantmap.mapping.gp.classifier import QuantifierClassifier, expected_rank
+from quantmap.mapping.gp.classifier import QuantifierClassifier
 from quantmap.mapping.gp.relevance import PositiveUnlabelledClassifier
 from quantmap.mapping.method import Training
+from quantmap.quantifiers.logic import expected_rank
 from quantmap.quantifiers.scale import MOST, NO, SOME
 from quantmap.vectors.embedded import Embedded
 

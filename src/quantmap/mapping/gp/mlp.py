@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import softmax
 
+from quantmap.core.arrays import softmax
 from quantmap.quantifiers.scale import QUANTIFIERS
 
 

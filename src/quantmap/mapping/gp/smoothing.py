@@ -9,13 +9,17 @@ RIDGE = 0.05  # for each concept
 SMOOTHING = 0.2
 
 
-def smoothed_ranks(labels: np.ndarray) -> np.ndarray:
-    """From 0 (no) to 4 (all). Each feature is regressed on all the others (Steck 2019)."""
+def residuals(labels: np.ndarray) -> np.ndarray:
+    """Of regressing each feature on all the others (Steck 2019)."""
     centred = labels - labels.mean(axis=0)
     covariance = centred.T @ centred + RIDGE * len(labels) * np.eye(labels.shape[1])
     precision = np.linalg.inv(covariance)
-    residuals = centred @ precision / precision.diagonal()
-    return np.asarray(np.clip(labels - SMOOTHING * residuals, 0, ALL), np.float32)
+    return np.asarray(centred @ precision / precision.diagonal())
+
+
+def smoothed_ranks(labels: np.ndarray) -> np.ndarray:
+    """From 0 (no) to 4 (all)."""
+    return np.asarray(np.clip(labels - SMOOTHING * residuals(labels), 0, ALL), np.float32)
 
 
 def probabilities_at(ranks: np.ndarray) -> np.ndarray:
@@ -24,7 +28,7 @@ def probabilities_at(ranks: np.ndarray) -> np.ndarray:
     return np.asarray(np.maximum(1 - distances, 0))
 
 
-def distinctiveness(ranks: np.ndarray, of_training: np.ndarray) -> np.ndarray:
-    """High for a feature that many of the concept have, and few other concepts."""
-    rarity = -np.log(of_training.mean(axis=0) / ALL + 1 / len(of_training))
+def distinctiveness(ranks: np.ndarray, usual: np.ndarray, concepts: int) -> np.ndarray:
+    """High for a feature that many of the concept have, and whose `usual` rank is low."""
+    rarity = -np.log(usual / ALL + 1 / concepts)
     return np.asarray(ranks / ALL * np.minimum(rarity / 3, 1.2))

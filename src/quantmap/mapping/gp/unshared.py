@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
+from quantmap.core.arrays import softmax
 from quantmap.mapping.gp.mlp import SoftmaxMLP
 from quantmap.mapping.gp.similarity import affinities, shared_words
 from quantmap.mapping.gp.smoothing import probabilities_at
@@ -46,6 +46,7 @@ class Grid(NamedTuple):
 
 @dataclass(frozen=True)
 class UnsharedFeatures:
+    precomputed = ("_regressions",)
     features: TrainingVectors  # the shared ones first
     listed: np.ndarray  # (pairs, 3): ROW in the grid, COLUMN in `features`, LABEL; sorted by row
     panels: np.ndarray  # likewise
@@ -214,6 +215,8 @@ class UnsharedFeatures:
     @cached_property
     def _regressions(self) -> np.ndarray:
         """(the panels' concepts, dimensions + 1). Each is shrunk towards that of them all."""
+        if not (len(self.panels) and self._wording_spaces):
+            return np.zeros(0)
         x = np.hstack([self.features.own(space) for space in self._wording_spaces])
         _, columns, (counts, ranks, _) = self._panel_tables
         x = np.column_stack([x[columns], np.ones(len(columns), np.float32)])

@@ -7,20 +7,19 @@ and their own kind of concept: that every animal has eyes says nothing of cars.
 
 from dataclasses import dataclass
 from itertools import compress
-from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
 from quantmap.core.errors import QuantmapError
-from quantmap.mapping.gp.classifier import QuantifierClassifier, expected_rank
-from quantmap.mapping.gp.dense import DenseModel
+from quantmap.mapping.gp.classifier import QuantifierClassifier
+from quantmap.mapping.gp.dense import DenseProcess, typical_shares
 from quantmap.mapping.gp.hurdle import HurdleModel
 from quantmap.mapping.kernels import TrainingVectors
 from quantmap.mapping.method import FEWEST_CONCEPTS, Answer, Method, Prediction, Training
 from quantmap.norms.norms import Norms
-from quantmap.quantifiers.logic import given_some
-from quantmap.quantifiers.scale import NO, QUANTIFIERS, SOME
+from quantmap.quantifiers.logic import given_some, share_of
+from quantmap.quantifiers.scale import NO, SOME
 from quantmap.vectors.embedded import Embedded
 
 # Of pairs, concepts, features, and concepts x features.
@@ -38,7 +37,6 @@ class GaussianProcessMethod(Method):
     shares: np.ndarray  # what each quantifier stands for
     hurdle: HurdleModel | None
     exhaustive: QuantifierClassifier | None
-    dense: DenseModel | None = None  # for a large grid, in place of the other two
 
     @classmethod
     def check(cls, norms: Norms) -> None:
@@ -54,14 +52,11 @@ class GaussianProcessMethod(Method):
                 )
 
     @classmethod
-    def fit(cls, training: Training) -> Self:
+    def fit(cls, training: Training) -> Method:
         norms = training.norms
         cls.check(norms)
-        # Norms given as numbers have their own typical share for each quantifier.
-        means = norms.pairs.groupby("quantifier")["share"].mean().reindex(range(len(QUANTIFIERS)))
-        shares = np.sort(np.where(means.isna(), norms.weights.array(), means))
         if norms.is_dense:
-            return cls(shares, None, None, DenseModel.fit(training))
+            return DenseProcess.fit(training)
         exhaustive = norms.where(norms.pairs["exhaustive"].to_numpy())
         relevant = norms.where(norms.pairs["listed"].to_numpy() | (norms.quantifiers >= SOME))
         if not norms.pairs["listed"].any() or not _tells_relevance(relevant):
@@ -71,7 +66,7 @@ class GaussianProcessMethod(Method):
         direct = None
         if hurdle is None or len(exhaustive.concepts) >= FEWEST_CONCEPTS:
             direct, _ = QuantifierClassifier.fit(training.on(exhaustive))
-        return cls(shares, hurdle, direct)
+        return cls(typical_shares(norms), hurdle, direct)
 
     def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
         shape = len(concepts), len(features)
@@ -81,9 +76,6 @@ class GaussianProcessMethod(Method):
     def _predict_cells(
         self, concepts: Embedded, features: Embedded, cells: np.ndarray
     ) -> Prediction:
-        if self.dense:
-            overall, salience = self.dense.predict(concepts, features, cells)
-            return Prediction(self._answer(overall), self._answer(given_some(overall)), salience)
         if self.hurdle is None:
             assert self.exhaustive
             overall = self.exhaustive.predict(concepts, features, cells)
@@ -104,14 +96,8 @@ class GaussianProcessMethod(Method):
                 overall[rows] = trust * direct + (1 - trust) * overall[rows]
         return Prediction(self._answer(overall), self._answer(relevant), odds)
 
-    def is_unfamiliar(self, concepts: Embedded) -> np.ndarray | None:
-        return self.dense.is_unfamiliar(concepts) if self.dense else None
-
     def _answer(self, probabilities: np.ndarray) -> Answer:
-        # The share at the expected place on the scale. The expected share would all but erase
-        # the steps from no to few and from most to all.
-        shares = np.interp(expected_rank(probabilities), range(len(QUANTIFIERS)), self.shares)
-        return Answer(shares, probabilities)
+        return Answer(share_of(probabilities, self.shares), probabilities)
 
     def _in_domain(self, concepts: Embedded) -> np.ndarray:
         """Near 1 for concepts that are as much among the exhaustive norms' as those are."""

@@ -1,4 +1,4 @@
-"""What the model's questions return."""
+"""What the model's questions return. Each prints as a person would want to read it."""
 
 from dataclasses import dataclass, field
 
@@ -12,14 +12,22 @@ class Statement:
     share: float
     probabilities: dict[str, float]
     confidence: float  # that the statement is true: "some" is true where "most" is
-    source: str  # annotated or predicted
+    source: str  # annotated, entailed or predicted
     notes: list[str]
     # False where the model is torn, or the word or feature is unlike any that it knows.
     known: bool = field(default=True, kw_only=True)
     sense: str | None = field(default=None, kw_only=True)  # of a word that has several
 
+    @property
+    def basis(self) -> str:
+        """Empty where the numbers are only a guess."""
+        return f"share {self.share:.2f}, {self.confidence:.0%} sure, {self.source}" * self.known
 
-@dataclass(frozen=True)
+    def __repr__(self) -> str:
+        return self.text + f"  ({self.basis})" * self.known
+
+
+@dataclass(frozen=True, repr=False)
 class Generic(Statement):
     """The statement is about the feature itself: "Cats do not fly" gives "No cat flies"."""
 
@@ -28,6 +36,18 @@ class Generic(Statement):
     stated: str | None = field(default=None, kw_only=True)  # by a determiner or an adverb
     # From 0 to 1: whether a person would say the bare generic. None where there is no share to go by.
     acceptable: float | None = field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Verdict(Generic):
+    """`probability` is that the sentence holds. The statement is the model's own."""
+
+    probability: float
+
+    def __repr__(self) -> str:
+        if not self.known:
+            return f"{self.text}, so “{self.sentence}” cannot be checked"
+        return f"{self.sentence}: probability {self.probability:.2f}\n  best: {super().__repr__()}"
 
 
 @dataclass(frozen=True)
@@ -44,12 +64,8 @@ class Occurrence:
     answer: Generic | None
     note: str
 
-
-@dataclass(frozen=True)
-class Verdict(Generic):
-    """`probability` is that the sentence holds. The statement is the model's own."""
-
-    probability: float
+    def __repr__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.sentence} → {self.answer or self.note}"
 
 
 @dataclass(frozen=True)
@@ -61,3 +77,6 @@ class Neighbour:
     only_neighbour: list[str]
     source: str
     notes: list[str]
+
+    def __repr__(self) -> str:
+        return f"{self.concept}  (cosine {self.similarity:.2f}; {self.source})"

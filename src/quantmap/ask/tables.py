@@ -1,4 +1,4 @@
-"""A user's own table of pairs: taking it in, and giving it back with the answers."""
+"""Tables: taking in a user's pairs, and giving back the answers."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -7,11 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from quantmap.ask.answers import Answers, as_words
+from quantmap.ask.queries import Queries
+from quantmap.ask.results import Generic
 from quantmap.core.errors import QuantmapError, wrong_type
 from quantmap.language.names import LONGEST_NAME, normalise, too_long
-from quantmap.model.grid import PAIR
+from quantmap.quantifiers.scale import PROBABILITIES
 from quantmap.sheets.sheet import CONCEPT, FEATURE
 
+PAIR = ["concept", "feature"]
 _TAKEN = "a DataFrame, or a list of (concept, feature)"
 
 
@@ -49,10 +53,45 @@ def _of_frame(given: pd.DataFrame) -> pd.DataFrame:
     return given.iloc[:, keys + others].set_axis([*PAIR, *given.columns[others]], axis=1)
 
 
-def normalised(column: pd.Series) -> np.ndarray:
-    """A missing name is empty."""
-    codes, names = pd.factorize(column)
-    return np.asarray(np.array([*map(normalise, names), ""], object)[codes])
+def as_table(queries: Queries, answers: Answers) -> pd.DataFrame:
+    """The columns that every table of answers starts with."""
+    return pd.DataFrame(
+        {
+            "concept": queries.concepts,
+            "feature": queries.features,
+            "share": answers.share,
+            "quantifier": as_words(answers.quantifier),
+            **dict(zip(PROBABILITIES, answers.probabilities.T, strict=True)),
+            "confidence": answers.confidence,
+        }
+    )
+
+
+def of_sentences(
+    sentences: list[str], results: list[Generic | QuantmapError], last: str
+) -> pd.DataFrame:
+    """A row for each. One that has no answer is blank, with the reason in `note`."""
+    rows = [
+        {"sentence": sentence, "known": False, "note": str(found)}
+        if isinstance(found, QuantmapError)
+        else vars(found)
+        | dict(zip(PROBABILITIES, found.probabilities.values(), strict=True))
+        | {"note": "; ".join(found.notes)}
+        for sentence, found in zip(sentences, results, strict=True)
+    ]
+    columns = [
+        "sentence",
+        "text",
+        last,
+        "known",
+        *PAIR,
+        "sense",
+        "negated",
+        "stated",
+        "share",
+        "quantifier",
+    ]
+    return pd.DataFrame(rows, columns=[*columns, *PROBABILITIES, "confidence", "source", "note"])
 
 
 def column_named(table: pd.DataFrame, name: str) -> pd.Series | None:

@@ -1,0 +1,171 @@
+"""The one path from pairs to answers, which every question takes."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from quantmap.ask.answers import NONE, Answers, Component, first_answers
+from quantmap.ask.choosing import Senses
+from quantmap.ask.components import Labelled, Taxonomy, refuse_blanks, refuse_people, refusing
+from quantmap.ask.queries import Queries, each
+from quantmap.core.arrays import objects
+from quantmap.core.errors import QuantmapError
+from quantmap.language.inflection import Forms
+from quantmap.language.names import normalise
+from quantmap.language.parsing import Parser
+from quantmap.model.labels import Labels
+from quantmap.model.table import Table
+
+if TYPE_CHECKING:
+    from quantmap.ask.embedding import QueryEmbedder
+    from quantmap.model.fitted import Fitted
+    from quantmap.norms.norms import Norms
+
+
+@dataclass(frozen=True)
+class Answerer:
+    table: Table
+    open_fitted: Callable[[], "Fitted"]  # called only when labels do not answer
+    read_norms: Callable[[], "Norms"]  # those that it was trained on, for scoring it
+    further: Sequence[Any] = ()  # sources of words that the model lacks
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    added: "Norms | None" = None  # a user's own, which win
+    allow_groups: bool = False
+
+    @classmethod
+    def of(cls, fitted: "Fitted", *options: Any) -> "Answerer":
+        return cls(fitted.table, lambda: fitted, lambda: fitted.norms, *options)
+
+    def read(
+        self,
+        concepts: Iterable[str],
+        features: Iterable[str],
+        contexts: Any = "",
+        given_relevant: Any = False,
+    ) -> Queries:
+        """Pairs as they were typed."""
+        typed = Queries.of(each(normalise, concepts), each(normalise, features), given_relevant)
+        names, predicates = (
+            each(self.concept, typed.concepts),
+            each(self.parser.predicate, typed.features),
+        )
+        features, negated = (
+            objects(p[0] for p in predicates),
+            np.array([p[1] for p in predicates], bool),
+        )
+        notes = each(_how_read, zip(typed.concepts, names, negated & False, strict=True))
+        notes += each(_how_read, zip(typed.features, features, negated, strict=True))
+        return self.settle(Queries(names, features, negated, typed.given_relevant, notes), contexts)
+
+    def concept(self, phrase: str) -> str:
+        name = normalise(phrase)
+        return name if name in self.definitions else self.senses.untagged(self.parser.concept(name))
+
+    def settle(self, queries: Queries, contexts: Any = "") -> Queries:
+        """Each word in the sense that its context suggests, or else that its feature does."""
+        contexts = each(str.strip, np.broadcast_to(np.array(contexts, object), len(queries)))
+        concepts, has_context = queries.concepts.copy(), contexts != ""
+        concepts[has_context] = self.senses.by_context(concepts[has_context], contexts[has_context])
+        concepts[~has_context] = self.senses.by_feature(
+            queries.take(~has_context), self.labelled, self.ask
+        )
+        return replace(queries, concepts=concepts)
+
+    def ask(self, queries: Queries, use_labels: bool = True) -> Answers:
+        """Without `use_labels`, the model's own labels are passed over where it can predict."""
+        labels = self._labels if use_labels or self.table.predicts_labels else self._labels[:-1]
+        components = [refuse_blanks, *labels]
+        if not self.allow_groups:
+            components.append(self._refuse_people)
+        answers = first_answers([*components, self._inferred], queries)
+        negated = queries.negated & (answers.quantifier != NONE)
+        answers.put(negated, answers.take(negated).opposite(self.table.weights))
+        return answers.noted(queries.notes)
+
+    def labelled(self, queries: Queries) -> Answers:
+        """From labels alone, which needs no vectors. Negation is left aside."""
+        return first_answers(self._labels, queries)
+
+    def _refuse_people(self, queries: Queries) -> Answers:
+        answers = refuse_people(queries)
+        refused = answers.source != ""
+        found = self.labelled(queries.take(refused))
+        rows = np.flatnonzero(refused)[found.quantifier != NONE]
+        answers.notes[rows] = objects([()])
+        return answers.put(rows, found.take(found.quantifier != NONE))
+
+    def _inferred(self, queries: Queries) -> Answers:
+        """What needs the vectors. If they cannot be had, labelled pairs are still answered."""
+        if isinstance(self._fitted, QuantmapError):
+            return refusing(objects([(str(self._fitted),)]).repeat(len(queries)))
+        from quantmap.ask.predicting import Predicted
+
+        components: list[Component] = [Predicted(self.embedder)]
+        if modifiers := self._fitted.modifiers:
+            from quantmap.ask.modifying import Modified
+
+            modified = Modified(modifiers, self.table, self.senses.split, self.ask)
+            components[:0] = modified, Taxonomy(self.table.weights, self.definitions)
+        return first_answers(components, queries)
+
+    @property
+    def fitted(self) -> "Fitted":
+        if isinstance(self._fitted, QuantmapError):
+            raise self._fitted
+        return self._fitted
+
+    @cached_property
+    def _fitted(self) -> "Fitted | QuantmapError":
+        try:
+            return self.open_fitted()
+        except QuantmapError as error:
+            return error
+
+    @cached_property
+    def embedder(self) -> "QueryEmbedder":
+        from quantmap.ask.embedding import QueryEmbedder
+
+        return QueryEmbedder(self.fitted, self.further, self.definitions)
+
+    @cached_property
+    def parser(self) -> Parser:
+        table, forms = self.table, (self.table.concept_forms, self.table.feature_forms)
+        subjects, predicates = (
+            {name: Forms(*pair) for name, pair in each.items()} for each in forms
+        )
+        own = self.own_labels.concepts if self.own_labels else ()
+        return Parser.of(subjects, predicates, [*table.labels.concepts, *own], table.features)
+
+    @cached_property
+    def senses(self) -> Senses:
+        return Senses(
+            self.table,
+            self.own_labels,
+            self.definitions,
+            lambda: isinstance(self._fitted, QuantmapError),
+        )
+
+    @cached_property
+    def own_labels(self) -> Labels | None:
+        """The added norms, read as questions are, so that a label is found however it was worded."""
+        if not self.added:
+            return None
+        from quantmap.ask.adding import as_labels
+
+        return as_labels(self.added, replace(self, added=None))
+
+    @cached_property
+    def _labels(self) -> list[Component]:
+        return [
+            Labelled(each, self.table.weights)
+            for each in (self.own_labels, self.table.labels)
+            if each
+        ]
+
+
+def _how_read(names: tuple[str, str, bool]) -> tuple[str, ...]:
+    typed, read, negated = names
+    return (f"{typed} is answered as {'the opposite of ' * bool(negated)}{read}",) * (typed != read)

@@ -1,0 +1,96 @@
+"""The components that answer from labels, from the meanings of words, or by refusing."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from quantmap.ask.answers import ANNOTATED, ENTAILED, MODEL_LABELLED, REFUSED, Answers
+from quantmap.ask.queries import Notes, Queries, each
+from quantmap.core.arrays import objects
+from quantmap.model.labels import Labels
+from quantmap.quantifiers.logic import given_some
+
+
+@dataclass(frozen=True)
+class Labelled:
+    labels: Labels
+    weights: np.ndarray
+
+    def __call__(self, queries: Queries) -> Answers:
+        labels, (kinds, names) = self.labels, self.labels.find(queries.concepts, queries.features)
+        kinds = kinds[rows := np.flatnonzero(kinds >= 0)]
+        found = Answers.of(
+            labels.probabilities[kinds],
+            self.weights,
+            objects([ANNOTATED, MODEL_LABELLED])[labels.model_labelled[kinds].astype(int)],
+            salience=labels.salience[kinds],
+            share=labels.share[kinds],
+            quantifier=labels.quantifier[kinds],
+        )
+        # Votes are a record. A calibrated label is a belief, which the assumption can change.
+        if (assumed := labels.calibrated[kinds] & queries.given_relevant[rows]).any():
+            given = given_some(found.probabilities[assumed])
+            found.put(assumed, Answers.of(given, self.weights, found.source[assumed]))
+        answers = Answers.blank(len(queries)).put(rows, found)
+        for row in rows[names[rows] != queries.features[rows]]:
+            answers.notes[row] = (f"{queries.features[row]} is answered as {names[row]}",)
+        return answers
+
+
+def refuse_people(queries: Queries) -> Answers:
+    from quantmap.english import groups
+
+    def reason(name: str, is_people: bool) -> Notes:
+        return (f"{name} {groups.REASON}",) * is_people
+
+    subjects = each(lambda name: reason(name, groups.is_people(name)), queries.concepts)
+    predicates = each(lambda name: reason(name, groups.says_people(name)), queries.features)
+    return refusing(np.where(subjects.astype(bool), subjects, predicates))
+
+
+def refuse_blanks(queries: Queries) -> Answers:
+    is_blank = (queries.concepts == "") | (queries.features == "")
+    return refusing(objects([(), ("a pair needs both a concept and a feature",)])[is_blank * 1])
+
+
+def refusing(reasons: np.ndarray) -> Answers:
+    answers = Answers.blank(len(reasons)).noted(reasons)
+    answers.source[reasons.astype(bool)] = REFUSED
+    return answers
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    """Violins are instruments, and some birds are penguins."""
+
+    weights: np.ndarray
+    defined: Collection[str]  # by the user, so that WordNet's word is another
+
+    def __call__(self, queries: Queries) -> Answers:
+        from quantmap.english.taxonomy import by_taxonomy, names_a_kind
+
+        is_kind = each(names_a_kind, queries.features).astype(bool)
+        found = {
+            row: entailed
+            for row in np.flatnonzero(is_kind)
+            if queries.concepts[row] not in self.defined
+            if (entailed := by_taxonomy(queries.concepts[row], queries.features[row]))
+        }
+        return entailing(found, queries, self.weights)
+
+
+def entailing(
+    found: Mapping[Any, tuple[Any, str]], queries: Queries, weights: np.ndarray
+) -> Answers:
+    """`found` has the probabilities and the reason, for some rows."""
+    answers, rows = Answers.blank(len(queries)), np.array(list(found), int)
+    if found:
+        probabilities, reasons = zip(*found.values(), strict=True)
+        open_question = np.array(probabilities, float)
+        asked = np.where(
+            queries.given_relevant[rows, None], given_some(open_question), open_question
+        )
+        answers.put(rows, Answers.of(asked, weights, ENTAILED).noted(objects(zip(reasons))))
+    return answers

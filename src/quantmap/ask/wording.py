@@ -1,0 +1,64 @@
+"""Answers in English."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from quantmap.ask.answerer import Answerer
+from quantmap.ask.answers import Answers
+from quantmap.ask.queries import Queries
+from quantmap.language.inflection import Forms, concept_forms, predicate_forms
+from quantmap.language.statements import how_many, statement
+from quantmap.model.table import Table
+from quantmap.quantifiers.scale import QUANTIFIERS
+
+
+def statement_fields(
+    answerer: Answerer, queries: Queries, answers: Answers, names: Iterable[str]
+) -> list[dict[str, Any]]:
+    """Those of a `Statement`, for each of these answered queries. Their concepts get `names`."""
+    senses, found = answerer.senses, []
+
+    @cache
+    def on_sense(concept: str) -> tuple[str | None, list[str]]:
+        name, others = senses.name(concept), senses.others(concept)
+        taken = f"{concept} is taken in its {name} sense, and " * bool(name and "(" not in concept)
+        return name, [f"{taken}the norms also have {', '.join(others)}"] * bool(others)
+
+    columns = (queries.concepts, queries.features, answers.confidence, *vars(answers).values())
+    for name, concept, feature, confidence, *answer in zip(
+        names, *(c.tolist() for c in columns), strict=True
+    ):
+        probabilities, share, quantifier, known, _, source, notes = answer
+        forms, (sense, on_senses) = _forms(answerer.table, name, feature), on_sense(concept)
+        found.append(
+            {
+                "concept": name,
+                "feature": feature,
+                "text": statement(quantifier, *forms)
+                if known
+                else f"It is not known {how_many(*forms)}",
+                "quantifier": QUANTIFIERS[quantifier],
+                "share": share,
+                "probabilities": dict(zip(QUANTIFIERS, probabilities, strict=True)),
+                "confidence": confidence,
+                "source": source,
+                "notes": [*notes, *on_senses],
+                "known": known,
+                "sense": sense,
+            }
+        )
+    return found
+
+
+def question(table: Table, concept: str, feature: str) -> str:
+    """For an annotator: "How many cats have whiskers?"."""
+    return f"H{how_many(*_forms(table, concept, feature))[1:]}?"
+
+
+def _forms(table: Table, concept: str, feature: str) -> tuple[Forms, Forms]:
+    subject = table.concept_forms.get(concept) or concept_forms(concept)
+    predicate = table.feature_forms.get(feature) or predicate_forms(
+        table.capitalised.get(feature, feature)
+    )
+    return Forms(*subject), Forms(*predicate)

@@ -1,0 +1,59 @@
+"""All that a model knows without its vectors: its labels, its names, and how they are worded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from quantmap.files import storage
+from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.model.labels import Labels
+from quantmap.model.packing import pack, unpack
+
+if TYPE_CHECKING:
+    from quantmap.norms.norms import Norms
+
+
+@dataclass(frozen=True)
+class Table:
+    labels: Labels
+    concepts: list[str]  # those that were trained on
+    features: list[str]  # those that are asked of every concept
+    completed: np.ndarray  # their shares: the gold where there is one, else predicted
+    concept_forms: dict[str, list[str]]  # singular and plural
+    feature_forms: dict[str, list[str]]
+    capitalised: dict[str, str]
+    weights: np.ndarray  # the share that each quantifier stands for
+    takes_on_trust: bool  # its norms list what applies, so it knows little of what does not
+    predicts_labels: bool  # calibrated labels are its best answers, and not just its training data
+    knows_modifiers: bool  # it has learnt what they do, and reads words through WordNet
+
+    @classmethod
+    def of(
+        cls, norms: "Norms", trained: "Norms", completed: np.ndarray, knows_modifiers: bool
+    ) -> Self:
+        """`trained` is the part of `norms` whose concepts have vectors."""
+        spellings = {} if norms.is_dense else norms.spellings  # too many to inflect in advance
+        return cls(
+            Labels.of(norms),
+            trained.concepts,
+            trained.main_features,
+            completed.astype(np.float32),
+            {concept: list(concept_forms(concept)) for concept in norms.concepts if spellings},
+            {feature: list(predicate_forms(spelt)) for feature, spelt in spellings.items()},
+            norms.capitalised,
+            norms.weights.array(),
+            takes_on_trust=bool(norms.on_main_features().pairs["listed"].any()),
+            predicts_labels=knows_modifiers and bool(norms.reliability),
+            knows_modifiers=knows_modifiers,
+        )
+
+    def save(self, folder: Path) -> None:
+        with storage.writing(folder, "table", force=True) as draft:
+            pack(self, draft.path, "table")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        storage.read_manifest(folder, "table")
+        return unpack(cls, folder, "table")
