@@ -126,6 +126,7 @@ def test_generics(sentence, concept, feature, negated):
         ("Cats never swim", "no", NO, NO), ("Cats hardly ever swim", "few", NO, FEW),
         ("Cats don't usually swim", "most", NO, FEW), ("Cats do not always swim", "not all", NO, MOST),
         ("Cats don't often swim", "few", NO, FEW), ("Cats swim sometimes", "some", FEW, ALL),
+        ("Cats do not necessarily swim", "not all", NO, MOST),
         ("Usually, cats swim", "most", MOST, ALL), ("No cats do not swim", "no", ALL, ALL),
     ],
 )  # fmt: skip
@@ -153,11 +154,13 @@ def test_an_individual_has_no_quantifier():
         ("No dogs always bark", "'always'"), ("Dogs are all black", "'all'"),
         ("Herons may eat frogs", "'may'"), ("Dogs supposedly fly", "'supposedly'"),
         ("The cat was black", "'was'"), ("Scientists believe bats fly", "second clause"),
-        ("Animals people eat are large", "second clause"), ("Cats fly. Dogs bark.", "second clause"),
+        ("Animals cats eat are small", "not a statement"), ("Cats fly. Dogs bark.", "second clause"),
+        ("Animals like dogs bark", "second clause"),
         ("Cats have " + "very " * 20 + "long tails", "too long"), ("Do cats fly?", "not a statement"),
         *((text, "not a statement") for text in (
             "", "cats", "It rains", "Cats are", "Cats chased mice", "Polar bears", "Even dogs swim",
             "A third of dogs bark", "Two dogs bark", "Birds eating seeds are small", "Dogs almost fly",
+            "Suppose cats swim", "Dogs do not even fly", "Dogs do too",
         )),
     ],
 )  # fmt: skip

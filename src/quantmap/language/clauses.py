@@ -15,9 +15,10 @@ from quantmap.language.quantifying import ADVERBS, split_determiner
 
 LONGEST_SUBJECT = 7  # words
 INDIVIDUAL = ("this", "that", "my", "your", "his", "her", "our", "their")
-EMPHATIC = ("also", "really", "actually", "indeed", "certainly", "definitely")
+EMPHATIC = ("also", "really", "actually", "indeed")
 _SINGULAR = ("a", "an", "every", "each", "one", "single", "this", "that")
 _FINITE = AUXILIARIES | {*grammar.MODALS, *grammar.PAST_AUXILIARIES}
+_MAY_BE_VERB = ("", "NN", "NNS", "VB", "VBP", "VBZ", "UH", "FW")
 _ADVERBS = frozenset(phrase for phrase in ADVERBS if " " not in phrase) | {"ever", "very", "almost"}
 # These point or count, where a modifier would name a kind.
 _NO_KIND = frozenset(
@@ -62,6 +63,8 @@ def split_clause(
             if is_marked and (is_known or not any(tag(rest[c])[:2] == "VB" for c in scores)):
                 return Clause(determiner, article, subject, rest[cut:])
             if (score := _verb_score(opener, subject, rest[cut:], is_known)) is not None:
+                if is_known and is_feature(rest[cut:]):
+                    return Clause(determiner, article, subject, rest[cut:])
                 scores[cut] = score
         if is_marked:
             break
@@ -70,7 +73,7 @@ def split_clause(
         raise Unreadable(grammar.NO_STATEMENT)
     cut = next(iter(scores))
     if len(scores) > 1:
-        cut = max(scores, key=lambda cut: scores[cut] + 3 * is_feature(rest[cut:]))
+        cut = max(scores, key=lambda cut: scores[cut] + 5 * is_feature(rest[cut:]))
     return Clause(determiner, article, rest[:cut], rest[cut:])
 
 
@@ -96,11 +99,15 @@ def _is_third_person(word: str) -> bool:
     )
 
 
+def _is_odd_plural(word: str) -> bool:
+    return tag(word) == "NNS" and not word.endswith("s") and numbers(word) == (False, True)
+
+
 def _verb_score(opener: str, subject: Words, predicate: Words, is_known: bool) -> int | None:
     """How well the predicate's first word serves as this subject's verb. None if it cannot."""
     verb = "".join(from_verb(predicate)[:1])
     head, kinds = head_of(subject), morphology.lemmas(verb)
-    if not verb.replace("-", "").isalpha() or tag(verb) == "RB":
+    if not verb.replace("-", "").isalpha() or tag(verb) == "RB" or _is_odd_plural(verb):
         return None
     if (grammar.is_function_word(verb) and "VERB" not in kinds) or verb in PREPOSITIONS:
         return None
@@ -112,7 +119,7 @@ def _verb_score(opener: str, subject: Words, predicate: Words, is_known: bool) -
     is_bare = is_open and not is_mass(head)
     if not (is_base_verb(verb) or (has_s and "VERB" in kinds)):
         # The dictionary lacks many verbs, and has others only as nouns.
-        is_other = kinds.keys() - {"NOUN"} or tag(verb) not in ("", "NN", "NNS", "VB", "VBP", "VBZ")
+        is_other = kinds.keys() - {"NOUN"} or tag(verb) not in _MAY_BE_VERB
         if is_other or verb.endswith(("ed", "ing")) or not agrees or (is_open and kinds):
             return None
     elif not agrees and not tag(verb).startswith("VB"):
@@ -157,6 +164,8 @@ def _is_subject(words: Words, is_marked: bool) -> bool:
         return False
     if not all(_is_nominal(word) or tag(word) == "CD" or word.isdigit() for word in others):
         return False
+    if size > 1 and tag(words[0]) in ("VB", "VBP") and set(morphology.lemmas(words[0])) == {"VERB"}:
+        return False  # "suppose cats swim"
     kinds = morphology.lemmas(head)
     if kinds and "NOUN" not in kinds and not (is_marked and size == 1):
         return False

@@ -15,6 +15,7 @@ from quantmap.language import grammar
 from quantmap.language.clauses import Clause, from_verb, head_of, numbers
 from quantmap.language.coordination import simple_clauses
 from quantmap.language.grammar import AUXILIARIES, NO_STATEMENT, PARTICULAR, PAST, Unreadable
+from quantmap.language.inflection import is_mass
 from quantmap.language.parsing import LONGEST_SENTENCE, Parser, sentence_words
 from quantmap.language.quantifying import ParsedSentence
 
@@ -79,7 +80,7 @@ def _check_subject(clause: Clause, row: ParsedSentence, tokens: dict[str, Token]
     if clause.article and not (clause.article in ("a", "an") and defines):
         raise Unreadable(PARTICULAR)
     head = head_of(clause.subject)
-    is_singular = numbers(head)[0] and verb.endswith("s")
+    is_singular = numbers(head)[0] and verb.endswith("s") and not is_mass(head)
     for word in clause.subject[: clause.subject.index(head) + 1]:
         token = tokens.get(word.removesuffix("'s"))
         is_name = token is not None and token.tag_ == "NNP"

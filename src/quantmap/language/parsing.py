@@ -25,6 +25,7 @@ from quantmap.language.rewording import by_wording, reworded
 LONGEST_SENTENCE = 600  # characters
 LONGEST_PREDICATE = 14  # words
 LONGEST_WORD = 60
+_BEFORE_VERB = AUXILIARIES | {"not", *EMPHATIC}
 _RESTRICTED = re.compile(rf"([^(]+?(?:_\(.*\))?)(_(?:{'|'.join(PREPOSITIONS)})_.+)")
 # Words and numbers between single underscores, and not a code such as `dim_3`.
 _ENGLISH = re.compile(r"(?![^_]+_\d+$)[^\W\d_](?:[^\W_]|['’,.%-]|_(?=[^\W_]))*")
@@ -132,6 +133,8 @@ class Parser:
             return self.concepts.get(restricted) or restricted
         modifiers, space, head = noun.rpartition("_")
         singulars = [normalise(noun_forms(as_phrase(noun)).singular)]
+        if known := self.concepts.get(singulars[0] + tag):
+            return known
         if singulars != [noun]:  # "axes" has two, and "-ies" may be from "-ie" or "-i"
             cut = [one for one in (head[:-1], head[:-2]) if noun_forms(one).plural == head]
             singulars += [modifiers + space + one for one in (*morphology.singulars(head), *cut)]
@@ -163,10 +166,10 @@ class Parser:
         """The feature, whether it is denied, and any adverb of frequency."""
         if known := self.features.get(joined(words)):
             return known, False, ""
-        verb = next((i for i, w in enumerate(words) if w not in (*AUXILIARIES, *EMPHATIC)), 0)
+        verb = next((i for i, word in enumerate(words) if word not in _BEFORE_VERB), 0)
         words = (*(word for word in words[:verb] if word not in EMPHATIC), *words[verb:])
         adverb, words = split_adverb(words)
-        if not words or AUXILIARIES.issuperset(word for word in words if word != "not"):
+        if _BEFORE_VERB.issuperset(word for word in words if word not in ("so", "too")):
             raise Unreadable(grammar.NO_STATEMENT)
         feature, negations = self._feature(words, True)
         if negations > 1:
@@ -183,7 +186,7 @@ def sentence_words(sentence: str) -> Words:
     text = _QUOTES.sub(r"\1", sentence).strip().rstrip(".!, ")
     if "?" in text or not (words := words_of(text)):
         raise Unreadable(grammar.NO_STATEMENT, "?" * ("?" in text))
-    if found := re.search(r"(?<![A-Z.])\w\w([.!]) ", text):
+    if found := re.search(r"(?:[a-z]{2}|\w{3})([.!]) ", text):
         raise Unreadable(grammar.SECOND_CLAUSE, found[1])
     return words
 
@@ -201,9 +204,10 @@ def _refuse_compound(predicate: Words) -> None:
             raise Unreadable(grammar.SECOND_CLAUSE, word)
     for before, word in pairwise(predicate[1:]):  # "think bats fly"
         is_verb = grammar.tag(word) in ("VB", "VBP") and "ADJ" not in morphology.lemmas(word)
+        is_verb |= predicate[0] in grammar.LINKS and grammar.is_base_verb(word)  # "like dogs bark"
         if is_verb and grammar.tag(before) == "NNS":
             raise Unreadable(grammar.SECOND_CLAUSE, word)
-    if from_verb(predicate) != predicate:
+    if from_verb(predicate) != predicate or grammar.tag(predicate[0]) == "RB":
         raise Unreadable(grammar.NO_STATEMENT, predicate[0])
     if len(predicate) > LONGEST_PREDICATE:
         raise Unreadable(grammar.TOO_LONG)

@@ -46,6 +46,8 @@ def _without_auxiliary(words: Words) -> tuple[Words, bool] | None:
             return words[2:], True
         case (first, "not" | "never", _, *_) if first in (*BE, "has", "have", "can", "will"):
             return (first, *words[2:]), True
+        case ("has" | "have", "got", _, *_):
+            return (words[0], *words[2:]), False
         case ("never", _, *_):
             return words[1:], True
         case ("not", _, *_):

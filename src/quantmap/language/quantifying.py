@@ -56,7 +56,7 @@ DETERMINERS = _phrases(
 )
 ADVERBS = _phrases(
     (_ALL, "always, invariably"),
-    (_NOT_ALL, "not always"),
+    (_NOT_ALL, "not always, not necessarily"),
     (_MOST, "usually, typically, generally, normally, mostly, almost always, nearly always"),
     (_MANY, "often, very often, frequently, commonly"),
     (_SOME, "sometimes, occasionally"),

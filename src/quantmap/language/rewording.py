@@ -7,6 +7,7 @@ Wordings are compared by rule and not by their vectors, since those of `has_2_le
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from quantmap.language import morphology
@@ -16,6 +17,7 @@ from quantmap.language.predicates import NUMBERS, STATES, starts_with_verb
 
 SYNONYMS = Path(__file__).parents[1] / "data" / "synonyms.txt"
 _ARTICLES = ("a", "an", "the", "its", "their")
+_SCANT = ("few", "little")
 _SPACE = r"(?<!\d) | (?!\d)"  # any but one between numbers
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W_]+|[<>+%]")
 
@@ -65,7 +67,9 @@ def _plain(feature: str) -> str:
         verb, words = first if first in verbs else (*verbs, first.removesuffix("s"))[0], words[1:]
     else:
         verb = "be"
-    rest = [_singular(word) for word in words if word not in _ARTICLES]
+    # "A few" is not "few".
+    kept = (w for w, after in pairwise([*words, ""]) if w not in _ARTICLES or after in _SCANT)
+    rest = list(map(_singular, kept))
     return " ".join([verb, *(str(NUMBERS.index(w)) if w in NUMBERS else w for w in rest)])
 
 
