@@ -154,7 +154,7 @@ def test_an_individual_has_no_quantifier():
         ("No dogs always bark", "'always'"), ("Dogs are all black", "'all'"),
         ("Herons may eat frogs", "'may'"), ("Dogs supposedly fly", "'supposedly'"),
         ("The cat was black", "'was'"), ("Scientists believe bats fly", "second clause"),
-        ("Animals cats eat are small", "not a statement"), ("Cats fly. Dogs bark.", "second clause"),
+        ("Animals cats eat are small", "second clause"), ("Cats fly. Dogs bark.", "second clause"),
         ("Animals like dogs bark", "second clause"),
         ("Cats have " + "very " * 20 + "long tails", "too long"), ("Do cats fly?", "not a statement"),
         *((text, "not a statement") for text in (
