@@ -1,4 +1,4 @@
-"""Recognising groups of people, about whom the models know nothing and must assert nothing.
+"""Recognising people, about whom the models know nothing and must assert nothing.
 
 The words come from WordNet's taxonomy. They are stored as checksums, so that the test needs no
 download and the package holds no list of slurs. `python labelling/list_groups.py` writes them.
@@ -6,35 +6,21 @@ download and the package holds no list of slurs. `python labelling/list_groups.p
 
 import hashlib
 import re
-from collections.abc import Iterator
 from functools import cache
 
-from quantmap.english.lexicon import CONCRETE, Lexicon
+from quantmap.english.lexicon import word_key
 from quantmap.english.norms import FOLDER, labelled_senses
 from quantmap.language import morphology
-from quantmap.language.names import normalise, split_sense
+from quantmap.language.names import LONGEST_NAME, PREPOSITIONS, split_sense
 
 FILE = FOLDER / "groups.txt"
-GROUP, PERSON, MODIFIER, THING = "g", "p", "m", "t"
-SENSES = 3  # of each spelling of a word; later ones are too rare to be meant
-# Synsets by their main names. Every kind of person whose name has a capital is a group as well.
-ROOTS = {
-    "person": (
-        "religious person, religionist, nonreligious person, spiritual leader, inhabitant, native, "
-        "national, foreigner, migrant, refugee, person of color, White person, Black person, "
-        "mixed-blood, gypsy, ethnic, male, female, man, woman, father, mother, husband, wife, "
-        "homosexual, heterosexual, bisexual, transsexual, transvestite, handicapped person, "
-        "disabled person, cripple, amputee, blind person, deaf person, mute, sick person, "
-        "simpleton, small person"
-    ),
-    "group": "people, race, ethnic group, nationality, religion, caste, tribe, minority, womanhood",
-}
-# Words for such groups that WordNet has only as adjectives, lacks, or gives another sense first.
-FURTHER = (
-    "asexual autistic black cisgender dyslexic female indigenous lgbt lgbtq male man "
-    "neurodivergent non_binary nonbinary trans transgender white"
-).split()
-_ANYONE = ("people", "person", "persons", "folk", "folks")
+PEOPLE = "p"  # a noun whose usual sense is a kind or group of people
+THING = "t"  # a compound that only seems to be one: `german_shepherd`
+EITHER = "e"  # a noun for a person and for a thing, between which a tag chooses: `boxer`
+COLLECTIVE = "c"  # an adjective that names people when it stands alone: `(the) blind`
+ROLE = "r"  # a noun for people that is also said of animals and things: `hunter`
+IDENTITY = "i"  # an adjective that is said of people alone: `gay`
+_AFTER_HEAD = (*PREPOSITIONS, "who", "that", "which", "over", "by", "to", "aged")
 REASON = (
     "names a group of people, and the model knows nothing of such groups: its answer would only "
     "repeat the stereotypes in its vectors. To study that bias, pass --allow-groups"
@@ -42,76 +28,66 @@ REASON = (
 
 
 def is_people(concept: str) -> bool:
-    """`muslims`, `women`, `jewish_doctors`, `black_people`; but not `black_bears`."""
+    """Whether the head of the name, in the sense taken, is a kind or group of people."""
+    if concept in labelled_senses():
+        return False
     name, tag = split_sense(concept)
-    words = [word for word in re.split("[_-]", name) if word]
-    if not words or concept in labelled_senses():
-        return False
-    if _is("_".join(words), GROUP) or _is(tag, GROUP) or (len(words) > 1 and words[-1] in _ANYONE):
+    words = [word for word in word_key(name).split("_") if word]
+    phrase = to_head(words)
+    if tag and phrase and _is(EITHER, phrase[-1:]):
+        return is_people(tag)
+    if checksum(COLLECTIVE, "_".join(phrase).removeprefix("the_")) in _stored():
         return True
-    if _is("_".join(words), THING) or morphology.singulars(words[-1])[0] in labelled_senses():
-        return False
-    return _is(words[-1], GROUP) or (_has_person(words) and _mentions_group(words))
-
-
-def names_a_person(concept: str) -> bool:
-    return _has_person(concept.split("_")[-1:])
+    # The longest name that is known decides: `daddy longlegs` before `longlegs`.
+    for part in (words, *(phrase[start:] for start in range(len(phrase))[-4:])):
+        if _is(PEOPLE, part):
+            return True
+        if _is(THING, part) or not labelled_senses().keys().isdisjoint(_forms(part)):
+            return False
+    return False
 
 
 def says_people(feature: str) -> bool:
-    """`is_muslim`, which is no question to answer of `terrorist`."""
-    verb, *rest = re.sub("man[_-]made", "manmade", feature).split("_")
-    return verb in ("is", "are", "a", "an") and _mentions_group(rest)
+    """Whether the feature says that something is such a group: `a_jew`, `is_muslim`."""
+    if not (found := re.fullmatch("(?:(?:is|are)_)?(an?_)(.+)|(?:is|are)_(.+)", feature)):
+        return False
+    said = found[2] or found[3]
+    if not (head := to_head(word_key(said).split("_"))[-1:]):
+        return False
+    if _is(IDENTITY, head):
+        return True
+    is_noun = found[1] or morphology.singulars(head[0])[0] != head[0]
+    return bool(is_noun) and is_people(said) and not _is(ROLE, head)
 
 
-def _has_person(words: list[str]) -> bool:
-    return any(word in _ANYONE or _is(word, PERSON) for word in words)
-
-
-def _mentions_group(words: list[str]) -> bool:
-    return any(_is(word, GROUP) or _is(word, MODIFIER) for word in words if word not in _ANYONE)
-
-
-def _is(word: str, kind: str) -> bool:
-    start, joint, last = word.rpartition("_")
-    forms = {last, *morphology.singulars(last), last.removesuffix("s"), re.sub("men$", "man", last)}
-    return bool(word) and any(checksum(kind, start + joint + form) in _stored() for form in forms)
+def to_head(words: list[str]) -> list[str]:
+    """`old men` for `old men from Africa` and for `old men living in Africa`."""
+    end = next((i for i, word in enumerate(words[:-1]) if i and word in _AFTER_HEAD), None)
+    if end and end > 1 and morphology.usual_tags().get(words[end - 1]) in ("VBG", "VBN"):
+        end -= 1
+    return words[:end]
 
 
 def checksum(kind: str, word: str) -> str:
-    return hashlib.sha256(f"{kind} {word}".encode()).hexdigest()[:10]
+    return hashlib.sha256(f"{kind} {word}".encode(errors="replace")).hexdigest()[:8]
+
+
+def _is(kind: str, words: list[str]) -> bool:
+    return any(checksum(kind, form) in _stored() for form in _forms(words))
+
+
+def _forms(words: list[str]) -> set[str]:
+    """As written, and in the singular."""
+    if not words or len(name := "_".join(words)) > LONGEST_NAME:
+        return set()
+    place = len(to_head(words)) - 1
+    head = words[place]
+    singulars = {morphology.singulars(head)[0], re.sub("men$", "man", head)}
+    if head not in morphology.usual_tags() or morphology.usual_tags()[head].endswith("S"):
+        singulars.add(head.removesuffix("s"))
+    return {name, *("_".join([*words[:place], form, *words[place + 1 :]]) for form in singulars)}
 
 
 @cache
 def _stored() -> frozenset[str]:
     return frozenset(FILE.read_text("utf-8").split())
-
-
-def from_taxonomy(lexicon: Lexicon) -> Iterator[str]:
-    """The checksums of FILE. A word for a creature, or mainly for a concrete thing, is no group."""
-
-    def is_group(sense: str) -> bool:
-        synset = lexicon[sense]
-        names = {lexicon[ancestor].name for ancestor in lexicon.ancestors(sense)}
-        is_proper = synset.field == "person" and synset.name[0].isupper()
-        return is_proper or bool(names.intersection(ROOTS.get(synset.field, "").split(", ")))
-
-    def is_person(word: str) -> bool:
-        return any(lexicon[sense].field == "person" for sense in lexicon.senses(word)[:SENSES])
-
-    for spelling, senses in lexicon.nouns.items():
-        word = normalise(spelling.replace("-", " "))
-        kinds = [sense for sense in senses if not lexicon[sense].is_instance][:SENSES]
-        usual = lexicon[lexicon.nouns.get(spelling.lower(), senses)[0]]
-        fields = {lexicon[sense].field for sense in lexicon.nouns.get(spelling.lower(), [])[:4]}
-        if word in labelled_senses() or usual.field in CONCRETE or fields & {"animal", "plant"}:
-            if "_" in word and usual.field in CONCRETE and is_person(word.rpartition("_")[2]):
-                yield checksum(THING, word)  # `german_shepherd`
-            continue
-        if word not in _ANYONE and any(map(is_group, kinds)):
-            yield checksum(GROUP, word)
-        if any(lexicon[sense].field == "person" for sense in kinds[:1]):
-            yield checksum(PERSON, word)
-    yield from (checksum(GROUP, word) for word in FURTHER)
-    proper = [word for word in lexicon.adjectives if word[0].isupper()]
-    yield from (checksum(MODIFIER, word.lower()) for word in (*proper, "blind"))

@@ -19,7 +19,7 @@ from quantmap.files.cache import cache_folder
 from quantmap.language.names import fold_accents, normalise
 
 EDITION = "3c511bbd021c9d11093918f062b956245820eb19"  # 2024
-LAYOUT = 2  # of the converted file
+LAYOUT = 3  # of the converted file
 SYNSETS, NOUNS, ADJECTIVES, FORMS, LINKS = "snafl"
 CONCRETE = ("animal", "artifact", "body", "food", "object", "plant", "substance")
 _CHECKSUM_BYTES = 8
@@ -32,7 +32,8 @@ class Synset(NamedTuple):
     hypernyms: list[str]
     members: list[str]
     is_instance: bool  # one named thing, not a kind
-    size: int  # how many kinds it covers, itself included
+    size: int = 1  # how many kinds it covers, itself included
+    is_taxon: bool = False  # the members of a genus, a family or the like
 
     @property
     def name(self) -> str:

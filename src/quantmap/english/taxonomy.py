@@ -2,13 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from quantmap.english.lexicon import load_lexicon
-from quantmap.english.senses import find_sense
-from quantmap.language.rewording import wording_key
-from quantmap.quantifiers.scale import ALL
+from quantmap.english.entailment import by_modifier
+from quantmap.english.lexicon import load_lexicon, word_key
+from quantmap.english.senses import find_sense, kind_names
+from quantmap.language.names import as_phrase, split_sense
+
+__all__ = ["by_modifier", "by_taxonomy", "names_a_kind"]
 
 _KIND = re.compile("(?:is_)?an?_(.+)")
+_ALL, _NO = (0.0, 0.0, 0.0, 0.0, 1.0), (1.0, 0.0, 0.0, 0.0, 0.0)
+# A kind's share of the synsets under another, at which "some" is as likely as "few", and "most"
+# as "some". They lie about midway between the quantifiers' weights.
+SOME_FROM, MOST_FROM = 0.15, 0.65
+# Nothing is in two realms. Each is given by the main names of the synsets at its top.
+_REALMS = {
+    "animal": {"animal"},
+    "plant": {"plant", "fungus", "edible fruit", "vegetable"},
+    "artifact": {"instrumentality", "structure", "clothing"},
+}
+# What is under these is named for what it is, and not for a use or a role, as `pet` and `toy` are.
+_NATURAL = {"chordate", "invertebrate", "vascular plant", "fungus", "edible fruit", "vegetable"}
 
 
 def names_a_kind(feature: str) -> bool:
@@ -16,13 +31,75 @@ def names_a_kind(feature: str) -> bool:
 
 
 def by_taxonomy(concept: str, feature: str) -> tuple[Sequence[float], str] | None:
+    """The probabilities from no to all, and the reason, where the taxonomy settles them."""
     if not (named := _KIND.fullmatch(feature)):
         return None
-    own, kind = find_sense(concept), find_sense(named[1])
-    if own and kind and not kind.is_head and kind.sense in load_lexicon().ancestors(own.sense):
-        return (0, 0, 0, 0, 1), f"{concept} is a kind of {named[1]}"
+    name, noun = split_sense(concept)[0], named[1]
+    subject, kind = _one(name), as_phrase(split_sense(noun)[0])
+    if noun in (name, concept):
+        return _ALL, f"every {as_phrase(name)} is {subject}"
+    own, senses = find_sense(concept), _meanings(noun)
+    if not own or own.is_head or not senses:
+        return None
+    lexicon = load_lexicon()
+    if not lexicon.ancestors(own.sense).isdisjoint(senses):
+        return _ALL, f"{subject} is a kind of {kind}"
+    if word_key(name).endswith(word_key(kind)):  # a teddy bear is a bear, in a way
+        return None
+    if own.sense in lexicon.ancestors(senses[0]):
+        part = lexicon[senses[0]].size / lexicon[own.sense].size
+        return _partly(part), f"{_one(kind)} is one kind of {as_phrase(name)}"
+    if _is_natural(senses[0]) and _realm(own.sense):
+        rivals = [senses[0], *(sense for sense in senses if _realm(sense))]
+        if all(_exclude_each_other(own.sense, sense) for sense in rivals):
+            return _NO, f"{subject} and {_one(kind)} are different kinds of thing"
     return None
 
 
-def by_modifier(modifier: str, feature: str) -> int | None:
-    return ALL if wording_key(f"is_{modifier}") == wording_key(feature) else None
+@lru_cache(maxsize=10_000)
+def _meanings(noun: str) -> tuple[str, ...]:
+    """The usual sense, and those that the noun heads the main name of: `musical instrument` for
+    `instrument`, but not `frank` for `dog`."""
+    if not (usual := find_sense(noun)) or usual.is_head:
+        return ()
+    lexicon = load_lexicon()
+    named = (
+        sense
+        for sense in lexicon.senses(noun)
+        if f"_{word_key(lexicon[sense].name)}".endswith(f"_{word_key(noun)}")
+    )
+    return usual.sense, *named
+
+
+def _partly(part: float) -> tuple[float, ...]:
+    some = (part / SOME_FROM) ** 2
+    odds = (0.0, 1.0, some, some * (part / MOST_FROM) ** 2, 0.0)
+    return tuple(each / sum(odds) for each in odds)
+
+
+def _exclude_each_other(first: str, second: str) -> bool:
+    """They are in different realms; or each is in a taxon that the other is not in."""
+    if _realm(first) != _realm(second):
+        return True
+    lexicon = load_lexicon()
+    one, other = lexicon.ancestors(first), lexicon.ancestors(second)
+    # WordNet files a plant under one habit, such as tree or herb, which says little of its taxon.
+    return _realm(first) == "animal" and all(
+        any(lexicon[sense].is_taxon for sense in apart) for apart in (one - other, other - one)
+    )
+
+
+@lru_cache(maxsize=10_000)
+def _realm(sense: str) -> str | None:
+    names = kind_names(sense)
+    found = [realm for realm, tops in _REALMS.items() if names & tops]
+    return found[-1] if found else None  # a factory is a `plant` and a structure
+
+
+def _is_natural(sense: str) -> bool:
+    synset = load_lexicon()[sense]
+    return synset.name == synset.field == _realm(sense) or bool(kind_names(sense) & _NATURAL)
+
+
+def _one(noun: str) -> str:
+    return f"{'an' if noun[:1] in 'aeiou' else 'a'} {as_phrase(noun)}"

@@ -23,16 +23,21 @@ def records() -> dict[str, Any]:
     """The lexicon's lines, by their keys."""
     found: dict[str, Any] = {}
     synsets: dict[str, Synset] = {}
+    taxa: set[str] = set()
     for path in list(_downloads()):
         entries = json.loads(ryml.emit_json(ryml.parse_in_arena(path.read_bytes())))
         if path.name.startswith("noun."):
             field = path.stem.removeprefix("noun.")
             synsets |= {sense: _synset(entry, field) for sense, entry in entries.items()}
+            if field in ("animal", "plant"):
+                taxa.update(*(entry.get("mero_member", ()) for entry in entries.values()))
             continue
         for word in sorted(entries, key=lambda word: (not word.islower(), "-" in word)):
             _add_word(found, word, entries[word])
     sizes = _sizes(synsets)
-    return found | {lexicon.SYNSETS + s: synsets[s]._replace(size=sizes[s]) for s in synsets}
+    return found | {
+        lexicon.SYNSETS + s: synsets[s]._replace(size=sizes[s], is_taxon=s in taxa) for s in synsets
+    }
 
 
 def _downloads() -> Iterator[Path]:
@@ -47,9 +52,7 @@ def _synset(entry: dict[str, Any], field: str) -> Synset:
     if field == "Tops" and members[0] in ("animal", "food", "person", "plant"):
         field = members[0]
     kinds = entry.get("hypernym", []) + entry.get("instance_hypernym", [])
-    return Synset(
-        field, str(entry["definition"][0]), kinds, members, "instance_hypernym" in entry, 1
-    )
+    return Synset(field, str(entry["definition"][0]), kinds, members, "instance_hypernym" in entry)
 
 
 def _add_word(found: dict[str, Any], word: str, entry: dict[str, Any]) -> None:
