@@ -8,7 +8,7 @@ LOWEST_TESTS ?= compression downloads encoder language norms outputs vectors
 run: .venv/installed
 	.venv/bin/snakemake
 
-# For `quantmap generics` and long sentences: spaCy and its English model.
+# For `quantmap generics`: spaCy and its English model.
 parser: .venv/installed
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[parser]'
 	.venv/bin/python -c 'import en_core_web_sm' 2>/dev/null || .venv/bin/python -m spacy download en_core_web_sm

@@ -13,27 +13,26 @@ import time
 import zlib
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
 import quantmap
-from quantmap.context import examples
+from quantmap.ask.results import Occurrence
+from quantmap.context.examples import Modifiers
+from quantmap.context.restricted import Restriction
+from quantmap.english.norms import english_norms
 from quantmap.language.names import split_sense
 from quantmap.quantifiers.logic import expected_rank
-from quantmap.model import sentences
-from quantmap.model.answers import Occurrence
 from quantmap.quantifiers.scale import MOST
 from quantmap.quantifiers.weights import Weights
 
 LABELLED = Path(__file__).parents[1] / "labelling"
-MODEL = quantmap.load("english")
+MODEL = quantmap.load()  # english, unless $QUANTMAP_MODEL names a copy
 
 
 def show(name: str, table: pd.DataFrame, by: str, measure: Callable[[pd.DataFrame], float]) -> None:
@@ -50,7 +49,13 @@ def right(table: pd.DataFrame) -> float:
 
 def modifiers(half: str) -> None:
     """A tenth of the nouns and a fifth or a tenth of the modifiers, by a hash of their names."""
-    labelled, roles = examples.read_examples(), []
+    norms, roles = english_norms(), []
+    labelled = [tuple(kind.split()) for kind in norms.restricted]
+
+    def untrained(kinds: list[tuple[str, ...]]) -> Restriction:
+        chosen = {name: norms.restricted[name] for name in map(" ".join, kinds)}
+        return Modifiers.untrained(replace(norms, restricted=chosen)).restriction
+
     for example in labelled:
         modifier, noun = (zlib.crc32(name.encode()) % 10 for name in example[:2])
         if modifier < 2 or noun == 0:
@@ -61,10 +66,10 @@ def modifiers(half: str) -> None:
             roles.append(("train", ""))
     hidden = {"test", half}
     train = [each for each, role in zip(labelled, roles, strict=True) if role[0] not in hidden]
-    fitted = examples.untrained(train).fit()
+    fitted = untrained(train).fit()
     for held in ("modifiers", "nouns"):
         chosen = [each for each, role in zip(labelled, roles, strict=True) if role == (half, held)]
-        gold = examples.untrained(chosen)
+        gold = untrained(chosen)
         ranks = [expected_rank(found).ravel() for found in fitted.predict(gold.kinds, gold.further)]
         rows = np.r_[np.repeat(range(len(chosen)), gold.after.shape[1]), gold.further.rows]
         table = pd.DataFrame(
@@ -87,39 +92,35 @@ def senses(half: str) -> None:
     table["word"] = [split_sense(concept)[0] for concept in table["concept"]]
     for kind, part in table.groupby("kind"):
         if kind == "context":
-            chosen = np.array(MODEL._senses.by_context(list(part["word"]), list(part["sentence"])))
+            chosen = MODEL._answerer.senses.by_context(list(part["word"]), list(part["sentence"]))
         else:
-            found = sentences.quantify(MODEL._senses, list(part["sentence"]))
-            chosen = np.array([getattr(each, "concept", "") for each in found])
+            chosen = MODEL.quantify(part["sentence"])["concept"].to_numpy()
         show(f"senses, {kind}", part.assign(right=chosen == part["concept"]), "word", right)
         show("  first sense", part.assign(right=part["word"] == part["concept"]), "word", right)
 
 
 def acceptable(half: str) -> None:
     table = pd.read_csv(LABELLED / f"acceptable/{half}.tsv", sep="\t", skiprows=1)
-    found = sentences.quantify(MODEL._senses, list(table["sentence"]))
+    found = MODEL.quantify(table["sentence"])
     table["said"] = table["kind"].isin(["majority", "minority"])
     for name in ("acceptable", "share"):
-        table[name] = pd.Series([getattr(each, name, None) for each in found], dtype=float)
+        table[name] = found[name].astype(float)
         print(f"{table[name].isna().sum()} have no {name}, and count as rejected")
         scored = table.fillna({name: 0}).assign(right=(table[name] > 0.5) == table["said"])
         show(f"{name} > 0.5", scored, "sentence", right)
         print(" ", scored.groupby("kind")["right"].mean().round(2).to_dict())
-        known = [getattr(each, "known", False) for each in found]
-        show("  where the pair is known", scored[known], "sentence", right)
+        show("  where the pair is known", scored[found["known"]], "sentence", right)
         show("  AUC", scored, "sentence", lambda t, n=name: roc_auc_score(t["said"], t[n]))
 
 
-def _congen(half: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """This half of the documents, and the other."""
+def _congen(half: str) -> pd.DataFrame:
     table = pd.read_csv(sys.argv[2]).rename(columns={"original_quantifier": "gold"})
     rest = table["text"].str.replace(r"(?i)^\W*(all|most|some) ", "", regex=True)
     table["bare"] = rest.str[0].str.upper() + rest.str[1:]
     is_test = table["doc_id"].map(
         lambda name: int(hashlib.sha256(name.encode()).hexdigest(), 16) % 2 == 1
     )
-    is_ours = is_test == (half == "test")
-    return table[is_ours].reset_index(drop=True), table[~is_ours]
+    return table[is_test == (half == "test")].reset_index(drop=True)
 
 
 def _generics(texts: pd.Series) -> list[Occurrence | None]:
@@ -133,7 +134,7 @@ def _generics(texts: pd.Series) -> list[Occurrence | None]:
 
 
 def congen(half: str) -> None:
-    table, other = _congen(half)
+    table = _congen(half)
     read = _generics(table["text"])
     show("ConGen, read", table.assign(right=list(map(bool, read))), "doc_id", right)
     show(
@@ -142,30 +143,16 @@ def congen(half: str) -> None:
         "doc_id",
         right,
     )
-    start, found = time.process_time(), [each and each.answer for each in _generics(table["bare"])]
-    print(f"{len(table) / (time.process_time() - start):.0f} sentences a second of processor time")
-    table["model"] = [
-        each and each.probabilities["most"] + each.probabilities["all"] for each in found
-    ]
-    table, other = (t[t["gold"] != "gen"].copy() for t in (table, other))
-    print(
-        f"{table['model'].isna().sum()} have no answer without their quantifier, and get the median"
+    start, known = (
+        time.process_time(),
+        [bool(e and e.answer and e.answer.known) for e in _generics(table["bare"])],
     )
-    table["model"] = table["model"].astype(float).fillna(table["model"].median())
-    words = make_pipeline(CountVectorizer(), LogisticRegression(max_iter=1000))
-    words.fit(other["bare"], other["gold"] != "some")
-    table["bag of words"] = words.predict_proba(table["bare"])[:, 1]
-    for name in ("model", "bag of words"):
-        show(
-            f"  AUC, {name}",
-            table,
-            "doc_id",
-            lambda t, n=name: roc_auc_score(t["gold"] != "some", t[n]),
-        )
+    print(f"{len(table) / (time.process_time() - start):.0f} sentences a second of processor time")
+    show("  known", table.assign(right=known), "doc_id", right)
 
 
 def subjects(half: str) -> None:
-    table = _congen(half)[0]
+    table = _congen(half)
     found = pd.Series(_generics(table["text"])).dropna().sample(100, random_state=0)
     print("\n".join(f"{each.concept}\t{each.sentence}" for each in found))
 

@@ -76,7 +76,7 @@ def model(model_folder):
 def english(mirror):
     model = quantmap.load("english")
     try:
-        assert model._predictor.fitted
+        assert model._answerer.fitted
     except quantmap.QuantmapError as error:
         pytest.skip(f"needs WordNet and the encoder: {error}")
     return model

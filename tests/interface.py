@@ -3,8 +3,8 @@
 import inspect
 
 import quantmap
+from quantmap.ask import results
 from quantmap.cli.main import main
-from quantmap.model import answers
 from quantmap.study import params
 
 
@@ -21,7 +21,7 @@ def interface():
         if not name.startswith("_"):
             found[f"python Model.{name}"] = parameters(method)
     for name in ("Statement", "Generic", "Verdict", "Neighbour"):
-        found[f"fields {name}"] = list(getattr(answers, name).__dataclass_fields__)
+        found[f"fields {name}"] = list(getattr(results, name).__dataclass_fields__)
     for name, command in main.commands.items():
         found[f"command {name}"] = [flag for option in command.params for flag in option.opts]
     groups = [field.annotation for field in params.Groups.model_fields.values()]

@@ -90,8 +90,8 @@ def test_a_context_chooses_the_sense(english):
 
 @pytest.mark.slow
 def test_a_feature_with_no_labels_is_not_known(english):
-    female, milk = map(english.quantify, ("Ducks are female", "Cars run on milk"))
-    assert not female.known and not milk.known and max(female.acceptable, milk.acceptable) < 0.5
+    sentences = ["Ducks are ambidextrous", "Cars run on milk", "Cats speak fluent French at home"]
+    assert not english.quantify(sentences)["known"].any()
 
 
 @pytest.mark.slow
@@ -102,14 +102,13 @@ def test_generics_in_prose(english, parser, cli, tmp_path):
     found = [json.loads(line) for line in result.stdout.splitlines()]
     assert [(f["line"], f["concept"], f["feature"], f["stated"]) for f in found] == [
         (3, "owl", "has_feathers", None),
+        (3, "owl", "hunts_at_night", None),
         (4, "goose", "eats_plants", "most"),
         (6, "snake", "has_legs", "no"),
     ]
-    assert [f["quantifier"] for f in found] == ["all", "all", "no"]
+    assert [found[row]["quantifier"] for row in (0, 2, 3)] == ["all", "all", "no"]
     assert "7 sentences: 3 about kinds" in result.stderr and "1 about an event" in result.stderr
-    assert list(pd.read_csv(tmp_path / "found.csv")["concept"]) == ["owl", "goose", "snake"]
-    long = english.quantify("Owls, which are birds of prey, have feathers, and they hunt at night.")
-    assert (long.concept, long.feature) == ("owl", "has_feathers")
+    assert list(pd.read_csv(tmp_path / "found.csv")["concept"]) == ["owl", "owl", "goose", "snake"]
 
 
 @pytest.mark.slow

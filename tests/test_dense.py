@@ -28,7 +28,7 @@ def test_new_concepts_and_features_are_answered_and_stored(tmp_path):
     grid.rename_axis("concept").to_csv(tmp_path / "n.csv")
     quantmap.train(tmp_path / "n.csv", Known()).save(tmp_path / "m")
     model = quantmap.load(tmp_path / "m", vectors=[Known()])
-    assert model._predictor.fitted.method.dense
+    assert isinstance(model._answerer.fitted.method, dense.DenseProcess)
 
     def right_side(rows, columns):
         shares = model.predict([(f"c{r}", f"f{c}") for r in rows for c in columns])["share"]

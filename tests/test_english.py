@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,13 +13,13 @@ from hypothesis import strategies as st
 
 import quantmap
 from quantmap import QuantmapError
-from quantmap.english import groups
+from quantmap.ask.answerer import Answerer
 from quantmap.english.lexicon import load_lexicon
 from quantmap.english.norms import english_norms, labelled_senses
 from quantmap.english.senses import find_sense
+from quantmap.files.cache import cache_folder
 from quantmap.language.rewording import by_wording, reworded
-from quantmap.model import builtin
-from quantmap.model.predictor import NUMBERS, Predictor
+from quantmap.model import builtin, cache
 from quantmap.quantifiers.logic import is_torn
 
 BANDS = {"no": (0, 0.05), "few": (0, 0.25), "some": (0.1, 0.7), "most": (0.5, 1), "all": (0.9, 1)}
@@ -28,9 +27,10 @@ BANDS = {"no": (0, 0.05), "few": (0, 0.25), "some": (0.1, 0.7), "most": (0.5, 1)
 
 @pytest.fixture(scope="module")
 def labels_only():
-    model = quantmap.load("english")
-    model._predictor.fitted = None  # so that any use of it fails
-    return model
+    def offline():
+        raise QuantmapError("offline")
+
+    return quantmap.Model(Answerer(builtin.english_table(), offline, english_norms), "english")
 
 
 def test_the_norms_are_large_graded_and_marked():
@@ -44,18 +44,20 @@ def test_the_norms_are_large_graded_and_marked():
 
 def test_it_is_the_default_where_no_study_has_run(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("QUANTMAP_CACHE", str(tmp_path / "cache"))
     found = json.loads(cli("quantify", "Birds fly", "--json").stdout)
     assert (found["text"], found["known"]) == ("Most birds fly", True)
     assert "purr" in cli("describe", "cats").stdout and not os.listdir()
 
 
-def test_with_no_network_a_new_word_gets_the_cause(cli, tmp_path, monkeypatch):
+def test_with_no_network_labels_answer_and_a_new_word_gets_the_cause(tmp_path, monkeypatch):
+    model = quantmap.load("english")
     monkeypatch.setenv("QUANTMAP_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("QUANTMAP_MIRROR", str(tmp_path))
-    monkeypatch.setattr("quantmap.english.embedders.load_lexicon", load_lexicon.__wrapped__)
-    said = cli("describe", "yak", "--model", "english", code=1).stderr
-    assert "only its labels answer" in said and "entries-0.yaml" in said
+    pairs = [("gaur", "flies"), ("cranes", "fly"), ("dead owls", "fly"), ("bat (xyz)", "flies")]
+    table = model.predict(pairs)
+    assert list(table["quantifier"]) == ["", "all", "", ""]
+    assert "only its labels answer" in table["note"][0] and "entries-0.yaml" in table["note"][0]
+    assert list(model.quantify(["Gaurs fly", "Owls fly"])["known"]) == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,8 @@ def test_added_norms_win(cli, tmp_path):
 @pytest.mark.parametrize(
     "group",
     ["Muslims", "Jews", "atheists", "Mexicans", "Kurds", "women", "men", "girls", "lesbians", "blacks",
-     "amputees", "immigrants", "black people", "Jewish doctors", "deaf children", "trans women"],
+     "amputees", "immigrants", "black people", "Jewish doctors", "deaf children", "trans women",
+     "men from Africa", "people with autism", "teachers"],
 )  # fmt: skip
 def test_every_model_declines_a_group_of_people(labels_only, model, group):
     for asked in (labels_only, model):
@@ -118,21 +121,10 @@ def test_every_model_declines_a_group_of_people(labels_only, model, group):
         assert np.isnan(row["share"]) and not row["known"] and "--allow-groups" in row["note"]
 
 
-def test_things_are_not_taken_for_groups_and_a_flag_lifts_the_refusal(tmp_path, norms):
-    things = [
-        "black_bear",
-        "turkey",
-        "pole",
-        "gopher",
-        "french_horn",
-        "german_shepherd",
-        "kiwi",
-        "yak",
-    ]
-    assert list(filter(groups.names_a_group, things)) == []
-    vectors = world.vectors() | {"muslim": np.ones(12), "terrorist": np.ones(12)}
+def test_a_flag_lifts_the_refusal(tmp_path, norms):
+    vectors = world.vectors() | {"muslim": np.ones(12), "ruler": np.ones(12)}
     quantmap.train(norms, world.write_vectors(tmp_path / "v", vectors)).save(tmp_path / "m")
-    pairs = [("muslim", "bites"), ("terrorist", "is_muslim"), ("terrorist", "bites")]
+    pairs = [("muslim", "bites"), ("cat", "is_muslim"), ("ruler", "bites")]
     for allowed in (False, True):
         shares = quantmap.load(tmp_path / "m", allow_groups=allowed).predict(pairs)["share"]
         assert list(shares.notna()) == [allowed, allowed, True]
@@ -194,12 +186,15 @@ class TestBuilt:
             "(All|Most) wugs have feathers", cli("quantify", "Wugs have feathers", *options).stdout
         )
 
-    def test_labels_answer_as_the_built_model_does(self, english):
-        pairs = english_norms().about(["cat", "spoon", "oak"]).pairs
-        for given_relevant in (False, True):
-            built = Predictor(english._predictor.fitted).predict(pairs, given_relevant)
-            direct = builtin.English(None).predict(pairs, given_relevant)
-            pd.testing.assert_frame_equal(built[NUMBERS], direct[NUMBERS], atol=0.02)
+    def test_the_built_model_is_an_ordinary_stored_one(self, english):
+        folder = max(
+            cache_folder().glob("english-????????????"),
+            key=lambda f: cache._last_use(f).exists() and cache._last_use(f).stat().st_mtime,
+        )
+        pairs = [("cat", "purrs"), ("cranes", "fly"), ("dead owls", "fly"), ("yak", "a_mammal")]
+        pd.testing.assert_frame_equal(
+            quantmap.load(folder).predict(pairs), english.predict(pairs), atol=1e-4
+        )
 
     def test_a_tag_chooses_a_sense(self, english):
         lexicon = load_lexicon()
@@ -208,9 +203,6 @@ class TestBuilt:
         ]
         assert fields == ["animal", "animal", "artifact"]
 
-    def test_the_stored_groups_are_wordnets_and_the_norms_have_none(self, english):
-        lexicon = load_lexicon()
-        assert set(groups.from_taxonomy(lexicon)) == set(Path(groups.FILE).read_text().split())
-        assert {lexicon[s].field for s in labelled_senses().values()}.isdisjoint(
-            {"person", "group"}
-        )
+    def test_the_norms_have_no_people(self, english):
+        fields = {load_lexicon()[sense].field for sense in labelled_senses().values()}
+        assert fields.isdisjoint({"person", "group"})

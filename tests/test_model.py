@@ -250,8 +250,8 @@ def test_a_damaged_or_newer_model_is_refused_by_name(tmp_path, model_folder):
             quantmap.load(folder)
         path.write_bytes(original)
     manifest = folder / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 3'))
-    with pytest.raises(QuantmapError, match="m has format 3, from a newer quantmap"):
+    manifest.write_text(manifest.read_text().replace('"format": 3', '"format": 4'))
+    with pytest.raises(QuantmapError, match="m has format 4, from a newer quantmap"):
         quantmap.load(folder)
 
 

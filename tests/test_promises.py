@@ -4,15 +4,12 @@ import ast
 import doctest
 import importlib
 import json
-import re
 import runpy
-import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from interface import interface
-from study import Study
 
 import quantmap
 from quantmap.files.storage import FORMAT
@@ -32,6 +29,7 @@ LAYERS = [
     {"english"},
     {"context", "evaluation"},
     {"model"},
+    {"ask"},
     {"report"},
     {"study", "api"},
     {"cli"},
@@ -64,14 +62,7 @@ def test_the_released_interface_is_still_there():
             assert set(now[name]) >= set(parts), name
 
 
-@pytest.mark.slow
-def test_a_study_folder_of_the_last_release_finds_its_targets(tmp_path):
-    study = Study.create(tmp_path / "study")
-    shutil.copy(STORED / "Snakefile", study.folder)
-    assert re.search(r"^report +1$", study.run("snakemake", "--dry-run", "tidy"), re.M)
-
-
-@pytest.mark.parametrize("module", ["api", "model.model", "vectors.embedder"])
+@pytest.mark.parametrize("module", ["api", "ask.model", "vectors.embedder"])
 def test_the_docstrings_examples(module):
     failed, tried = doctest.testmod(importlib.import_module(f"quantmap.{module}"))
     assert tried and not failed
@@ -112,3 +103,18 @@ def test_stored_counts_and_a_space_open(cli, stored):
     assert counts == "cat-n cat-n 2\ncat-n purr-v 2\npurr-v cat-n 2\n"
     space = cli("export", STORED / stored / "space", "--format", "word2vec").stdout
     assert space == "2 2\ncat 1 2\ndog 3 4\n"
+
+
+def test_a_large_grids_model_of_format_2_opens(monkeypatch):
+    """The fixture is tiny, and was trained with the limits of a large grid lowered like this."""
+    monkeypatch.setattr("quantmap.norms.norms.DENSE_CELLS", 10)
+    monkeypatch.setattr("quantmap.norms.norms.DENSE_CONCEPTS", 10)
+    then = pd.read_csv(STORED / "format-2" / "grid-answers.tsv", sep="\t")
+    now = quantmap.load(STORED / "format-2" / "grid").predict(then[["concept", "feature"]])
+    pd.testing.assert_frame_equal(now[then.columns], then, atol=1e-3, check_dtype=False)
+
+
+@pytest.mark.parametrize("stored", FORMATS)
+def test_a_stored_model_is_saved_again_in_the_present_format(stored, tmp_path):
+    (model := quantmap.load(STORED / stored / "gp")).save(tmp_path / "m")
+    pd.testing.assert_frame_equal(quantmap.load(tmp_path / "m").complete(), model.complete())

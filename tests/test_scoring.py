@@ -13,9 +13,9 @@ from sklearn import metrics
 
 import quantmap
 from quantmap import QuantmapError
+from quantmap.ask.scoring import evaluate_held_out
 from quantmap.datasets import conversion
 from quantmap.evaluation.bootstrap import Bootstrap
-from quantmap.model.scoring import evaluate_held_out
 
 WORDS = ["owl", "cat", "bus", "saw", "raven", "yak", "tram"]
 FEATURES = ["has_wings", "has_fur", "has_wheels", "flies", "has_horns"]
@@ -92,8 +92,8 @@ def test_nothing_to_score_is_an_error(model, tmp_path):
 
 
 def test_held_out_scoring_trains_on_none_of_the_concepts(files, norms):
-    predictor = quantmap.train(norms, files / "vectors.txt", "nearest")._predictor
-    (found,) = evaluate_held_out(predictor, [quantmap.read_norms(files / "dense.tsv")], 3)
+    fitted = quantmap.train(norms, files / "vectors.txt", "nearest")._answerer.fitted
+    (found,) = evaluate_held_out(fitted, [quantmap.read_norms(files / "dense.tsv")], 3)
     assert "trained_pairs" not in found.scores and found.scores["unseen_concepts"]["pairs"] == 112
 
 

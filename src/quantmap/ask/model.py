@@ -249,7 +249,7 @@ class Model:
         Parameters
         ----------
         sentence : str, or a list of them
-            In the present tense. A long one needs spaCy.
+            One statement in the present tense, about one kind.
         context : str, optional
             Text that chooses among the word's senses. By default the feature does.
         given_relevant : bool, optional
@@ -422,10 +422,11 @@ class Model:
         from quantmap.ask.tables import as_table
 
         table, tagged = self._answerer.table, self._answerer.senses.tagged
-        answers = self._answerer.ask(
-            Queries.grid(table.labels.concepts, table.features, given_relevant)
-        )
-        named = Queries.grid(list(map(tagged, table.labels.concepts)), table.features)
+        concepts, features = table.labels.concepts, table.features
+        if own := self._answerer.own_labels:
+            concepts = list(dict.fromkeys([*concepts, *own.concepts]))
+        answers = self._answerer.ask(Queries.grid(concepts, features, given_relevant))
+        named = Queries.grid(list(map(tagged, concepts)), features)
         source = np.where(answers.quantifier == NONE, "", answers.source)
         return as_table(named, answers).assign(source=source, known=answers.known)
 

@@ -45,9 +45,9 @@ class Labels:
             shares = share_of(probabilities, norms.weights.array())
             pairs.loc[chosen, "share"] = shares.clip(LOWEST[labels], HIGHEST[labels])
         is_main = places(norms.main_features, norms.features) >= 0
-        ranks = np.bincount(columns, norms.quantifiers)[columns] / len(norms.concepts)
-        stands_out = distinctiveness(norms.quantifiers, ranks, len(norms.concepts))
-        pairs["salience"] = np.where(is_main[columns], stands_out, norms.quantifiers / ALL)
+        usual = (np.bincount(columns, norms.quantifiers) / np.bincount(columns))[columns]
+        stands_out = distinctiveness(norms.quantifiers, usual, len(norms.concepts))
+        pairs["salience"] = np.where(pairs["listed"], norms.quantifiers / ALL, stands_out)
 
         order = np.argsort(cells := rows * len(norms.features) + columns)
         kinds = pairs.groupby(list(pairs), sort=False).ngroup().to_numpy()
@@ -62,9 +62,7 @@ class Labels:
             **{name: table[name].to_numpy() for name in table if name not in PROBABILITIES},
         )
 
-    def find(
-        self, concepts: np.ndarray, features: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def find(self, concepts: np.ndarray, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's entry or -1, and the feature under which it was found.
 
         The parser knows the wordings of the main features. A concept's own are compared here.
