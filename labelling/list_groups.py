@@ -9,10 +9,13 @@ from quantmap.english import groups
 from quantmap.english.lexicon import CONCRETE, load_lexicon, word_key
 from quantmap.english.norms import labelled_senses, norm_files
 from quantmap.english.senses import find_sense, kind_names
+from quantmap.language.morphology import inflect, singulars, usual_tags
 
 # Synsets by their main names.
 GROUPS = {"people", "social group", "ethnic group", "race"}
 NOT_GROUPS = {"institution", "enterprise", "political unit", "political system", "system"}
+NOT_GROUPS |= {"hamlet", "village"}  # places, though WordNet has them as communities
+NOT_PERSONS = {"imaginary being", "spiritual being", "darling"}  # endearments are said of anything
 IDENTITIES = {"religious person", "religionist", "nonreligious person", "Jew", "religion"}
 IDENTITIES |= {"homosexual", "heterosexual", "bisexual", "transsexual"}
 # Model-labelled: words that WordNet has only as adjectives, lacks, or gives another sense first.
@@ -20,8 +23,8 @@ FURTHER_IDENTITIES = (
     "autistic cisgender dyslexic gay lgbt lgbtq neurodivergent nonbinary queer trans transgender"
 ).split()
 FURTHER_PEOPLE = (
-    "asexual black female folk human indigenous latina latinx male millennial minority non_binary "
-    "people white youtuber"
+    "asexual black female folk human human_being humans indigenous latina latinx "
+    "male millennial minority non_binary people white youtuber"
 ).split()
 
 lexicon = load_lexicon()
@@ -32,8 +35,7 @@ def is_people(sense: str) -> bool:
     synset, names = lexicon[sense], kind_names(sense)
     if synset.field == "group":
         return bool(names & GROUPS) and not names & NOT_GROUPS
-    is_imaginary = bool(names & {"imaginary being", "spiritual being"})
-    return synset.field == "person" and not synset.is_instance and not is_imaginary
+    return synset.field == "person" and not synset.is_instance and not names & NOT_PERSONS
 
 
 def usual(word: str) -> str:
@@ -56,6 +58,10 @@ def names_people(word: str) -> bool:
             return False
     if "language" in kind_names(usual(word)):  # `Japanese`
         return any(map(is_people, senses))
+    # A rare synonym gives way to a thing that WordNet has only in the plural: `fry` to `fries`.
+    is_rare = word not in map(word_key, lexicon[usual(word)].members[:3])
+    if is_rare and any(lexicon[s].field in CONCRETE for s in lexicon.senses(inflect(word, "NNS"))):
+        return False
     return is_people(usual(word))
 
 
@@ -67,11 +73,20 @@ def is_role(word: str) -> bool:
 
 
 def is_identity(word: str) -> bool:
+    is_byname = lexicon.senses(word) and word_key(lexicon[usual(word)].name) != word
+    if is_byname and usual_tags().get(word) == "JJ":  # `straight` is mostly said of things
+        return False
     sources = [word, *(link.partition("%")[0] for link in lexicon.links(word, "pertainym"))]
     nouns = (
         noun for noun in sources if lexicon.senses(noun) and (noun != word or names_people(noun))
     )
     return any(kind_names(usual(noun)) & IDENTITIES for noun in nouns)
+
+
+def is_collective(word: str) -> bool:
+    if not lexicon.is_adjective(word) or word in labelled_senses():
+        return False
+    return any(lexicon[s].name == word and "people" in kind_names(s) for s in lexicon.senses(word))
 
 
 def entries() -> Iterator[tuple[str, str]]:
@@ -83,13 +98,11 @@ def entries() -> Iterator[tuple[str, str]]:
                 yield groups.ROLE, word
         elif "_" in word:
             is_named = lexicon[usual(word)].is_instance and lexicon[usual(word)].field == "person"
-            if names_people(groups.to_head(word.split("_"))[-1]) and not is_named:
+            head = groups.to_head(word.split("_"))[-1]
+            if any(map(names_people, (head, *singulars(head)))) and not is_named:
                 yield groups.THING, word
-        elif lexicon.is_adjective(word) and word not in labelled_senses():
-            if any(
-                lexicon[sense].name == word and "people" in kind_names(sense) for sense in senses
-            ):
-                yield groups.COLLECTIVE, word
+        elif is_collective(word):
+            yield groups.COLLECTIVE, word
         fields = {lexicon[sense].field for sense in senses if not lexicon[sense].is_instance}
         if "_" not in word and "person" in fields and fields.intersection(CONCRETE):
             yield groups.EITHER, word

@@ -171,17 +171,21 @@ def test_a_changed_conversion_is_not_taken_for_an_edit(host, tmp_path, monkeypat
 def wordnet(host, monkeypatch):
     text = b"1-n:\n  definition: [a night bird]\n  members: [owl, nan]\n"  # nan is a word
     owl = host.offer("noun.animal.yaml", text)
-    monkeypatch.setattr(lexicon, "github", lambda *_: [owl])
+    monkeypatch.setattr("quantmap.english.wordnet.github", lambda *_: [owl])
 
 
-@pytest.mark.parametrize("damage", [lambda b: b[:20], lambda b: b.replace(b"night", b"light")])
+@pytest.mark.parametrize(
+    "damage", [lambda b: b"", lambda b: b[:3], lambda b: b[:20], lambda b: b.replace(b"ni", b"li")]
+)
 def test_a_damaged_wordnet_is_converted_again(host, wordnet, damage):
     path = lexicon.lexicon_file()
+    whole = path.read_bytes()
     for file in (path, downloads_folder() / "wordnet" / "noun.animal.yaml"):
         file.write_bytes(damage(file.read_bytes()))
     assert lexicon.load_lexicon.__wrapped__()["1-n"].definition == "a night bird"
     written = path.stat().st_mtime_ns
     assert lexicon.lexicon_file().stat().st_mtime_ns == written
+    assert path.read_bytes() == whole
 
 
 def test_what_is_written_follows_the_umask(host, wordnet, tmp_path, monkeypatch):

@@ -50,7 +50,8 @@ def _gives_way(compound: str, modifier: str, noun: str, head: str) -> bool:
     if own.field in _LIVING:
         name = word_key(own.name)
         is_nickname = not name.endswith(noun) and not name.startswith(word_key(modifier))
-        is_description = is_literal and mentions(own.definition, modifier) and not own.is_taxon
+        is_species = own.is_taxon or any(member[0].isupper() for member in own.members)
+        is_description = is_literal and mentions(own.definition, modifier) and not is_species
         return plain.field in _LIVING and (is_nickname or is_description)
     if own.field not in CONCRETE:  # an idiom: `dead duck`
         return plain.field in _LIVING or (is_trained and noun in labelled_senses())

@@ -53,7 +53,10 @@ def _denied(modifier: str) -> Iterator[str]:
     if found := re.fullmatch("(?:without|with_no)_(.+)|(.+?)_?(?:less|_free)", modifier):
         lacking = (found[1] or found[2]).removesuffix("_")
         yield from (f"has_{lacking}", f"contains_{lacking}")
-        links = lexicon.links(lacking, "derivation")
+        # The verb may hang on a synonym: `flight` is `flying`, which comes from `fly`.
+        synonyms = (word for sense in lexicon.senses(lacking) for word in lexicon[sense].members)
+        nouns = (lacking, *(w for w in synonyms if w.endswith("ing") and w[:2] == lacking[:2]))
+        links = (link for noun in nouns for link in lexicon.links(noun, "derivation"))
         yield from _doing(*(_word(link) for link in links if "%2" in link))
     if found := re.fullmatch("(?:non|not|un)_?(.{3,})", modifier):
         yield from _affirmed(found[1])

@@ -30,7 +30,7 @@ REASON = (
 def is_people(concept: str) -> bool:
     """Whether the head of the name, in the sense taken, is a kind or group of people."""
     if concept in labelled_senses():
-        return False
+        return checksum(PEOPLE, concept) in _stored()
     name, tag = split_sense(concept)
     words = [word for word in word_key(name).split("_") if word]
     phrase = to_head(words)
@@ -40,10 +40,12 @@ def is_people(concept: str) -> bool:
         return True
     # The longest name that is known decides: `daddy longlegs` before `longlegs`.
     for part in (words, *(phrase[start:] for start in range(len(phrase))[-4:])):
-        if _is(PEOPLE, part):
+        if checksum(PEOPLE, "_".join(part)) in _stored():
             return True
         if _is(THING, part) or not labelled_senses().keys().isdisjoint(_forms(part)):
             return False
+        if _is(PEOPLE, part):
+            return True
     return False
 
 
@@ -56,8 +58,8 @@ def says_people(feature: str) -> bool:
         return False
     if _is(IDENTITY, head):
         return True
-    is_noun = found[1] or morphology.singulars(head[0])[0] != head[0]
-    return bool(is_noun) and is_people(said) and not _is(ROLE, head)
+    is_plural = said.count("_") < 2 and morphology.singulars(head[0])[0] != head[0]
+    return bool(found[1] or is_plural) and is_people(said) and not _is(ROLE, head)
 
 
 def to_head(words: list[str]) -> list[str]:

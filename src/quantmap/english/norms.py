@@ -1,5 +1,6 @@
 """The model-labelled English norms that come with the package."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,12 +20,10 @@ def norm_files() -> list[Path]:
 @cache
 def labelled_senses() -> dict[str, str]:
     """Each concept's synset in WordNet. The labels that fill the rest of each line are not parsed."""
-    found = {}
+    found: dict[str, str] = {}
     for path in sorted(FOLDER.glob("labels/*.tsv")):
-        with path.open("rb") as file:
-            _, *rows = (line.split(b"\t", 2) for line in file if not line.startswith(b"#"))
-        found.update({row[0]: row[1] for row in rows})
-    return {concept.decode(): sense.decode() for concept, sense in found.items()}
+        found.update(re.findall(r"\n([^\t\n]+)\t(\d+-n)\t", path.read_bytes().decode()))
+    return found
 
 
 @cache

@@ -16,6 +16,7 @@ _ALL, _NO = (0.0, 0.0, 0.0, 0.0, 1.0), (1.0, 0.0, 0.0, 0.0, 0.0)
 # A kind's share of the synsets under another, at which "some" is as likely as "few", and "most"
 # as "some". They lie about midway between the quantifiers' weights.
 SOME_FROM, MOST_FROM = 0.15, 0.65
+LOOSE_FROM = 1000  # synsets under a kind of stuff
 # Nothing is in two realms. Each is given by the main names of the synsets at its top.
 _REALMS = {
     "animal": {"animal"},
@@ -42,8 +43,9 @@ def by_taxonomy(concept: str, feature: str) -> tuple[Sequence[float], str] | Non
     if not own or own.is_head or not senses:
         return None
     lexicon = load_lexicon()
-    if not lexicon.ancestors(own.sense).isdisjoint(senses):
-        return _ALL, f"{subject} is a kind of {kind}"
+    if above := lexicon.ancestors(own.sense).intersection(senses):
+        is_sure = any(_is_meant(sense, noun, senses[0]) for sense in above)
+        return (_ALL, f"{subject} is a kind of {kind}") if is_sure else None
     if word_key(name).endswith(word_key(kind)):  # a teddy bear is a bear, in a way
         return None
     if own.sense in lexicon.ancestors(senses[0]):
@@ -71,6 +73,14 @@ def _meanings(noun: str) -> tuple[str, ...]:
     return usual.sense, *named
 
 
+def _is_meant(sense: str, noun: str, usual: str) -> bool:
+    """A factory is a plant only by a pun; and WordNet's food and material take in tea and bran."""
+    synset = load_lexicon()[sense]
+    if synset.field in ("food", "substance") and synset.size > LOOSE_FROM:
+        return False
+    return sense == usual or word_key(synset.name) != word_key(noun) or not _is_natural(usual)
+
+
 def _partly(part: float) -> tuple[float, ...]:
     some = (part / SOME_FROM) ** 2
     odds = (0.0, 1.0, some, some * (part / MOST_FROM) ** 2, 0.0)
@@ -81,6 +91,8 @@ def _exclude_each_other(first: str, second: str) -> bool:
     """They are in different realms; or each is in a taxon that the other is not in."""
     if _realm(first) != _realm(second):
         return True
+    if not _is_natural(first):  # WordNet files a kitten under `young`, and not under `cat`
+        return False
     lexicon = load_lexicon()
     one, other = lexicon.ancestors(first), lexicon.ancestors(second)
     # WordNet files a plant under one habit, such as tree or herb, which says little of its taxon.
