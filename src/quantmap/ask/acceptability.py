@@ -64,16 +64,15 @@ def _spreads(answerer: Answerer, queries: Queries, is_labelled: np.ndarray) -> n
         concepts = objects(table.concepts)[members[domain]]
         if (rows := (domains == domain) & (columns >= 0)).any():
             found[:, rows] = _moments(table.completed[members[domain]])[:, columns[rows]]
-        sample = concepts[np.linspace(0, len(concepts) - 1, SAMPLE).astype(int)]
-        # Each concept lists its own features, so that those which do not are taken to lack one.
-        for chosen, kinds, ask in (
-            (is_labelled, concepts, answerer.labelled),
-            (~is_labelled, sample, answerer.ask),
-        ):
-            if (rows := (domains == domain) & (columns < 0) & chosen).any():
-                features, codes = distinct(queries.features[rows])
-                shares = np.nan_to_num(ask(Queries.grid(kinds, features)).share)
-                found[:, rows] = _moments(shares.reshape(len(kinds), -1))[:, codes]
+        if (rows := (domains == domain) & (columns < 0) & is_labelled).any():
+            # Each concept lists its own features, so that those which do not are taken to lack one.
+            features, codes = distinct(queries.features[rows])
+            found[:, rows] = _moments(table.labels.shares(concepts, features))[:, codes]
+        if (rows := (domains == domain) & (columns < 0) & ~is_labelled).any():
+            features, codes = distinct(queries.features[rows])
+            sample = concepts[np.linspace(0, len(concepts) - 1, SAMPLE).astype(int)]
+            shares = np.nan_to_num(answerer.ask(Queries.grid(sample, features)).share)
+            found[:, rows] = _moments(shares.reshape(SAMPLE, -1))[:, codes]
     return found
 
 

@@ -11,6 +11,7 @@ from quantmap.ask.queries import Notes, Queries, each
 from quantmap.core.arrays import objects
 from quantmap.model.labels import Labels
 from quantmap.quantifiers.logic import given_some
+from quantmap.quantifiers.scale import ALL
 
 
 @dataclass(frozen=True)
@@ -92,5 +93,10 @@ def entailing(
         asked = np.where(
             queries.given_relevant[rows, None], given_some(open_question), open_question
         )
-        answers.put(rows, Answers.of(asked, weights, ENTAILED).noted(objects(zip(reasons))))
+        answers.put(
+            rows,
+            Answers.of(asked, weights, ENTAILED, salience=0.9 * asked[:, ALL]).noted(
+                objects(zip(reasons))
+            ),
+        )
     return answers

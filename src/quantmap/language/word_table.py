@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 # By then, searching has cost about as much as parsing the largest table would have.
-SEARCHES_BEFORE_PARSING = 500
+SEARCHES_BEFORE_PARSING = 2_000
 
 
 class WordTable(Mapping[str, str]):

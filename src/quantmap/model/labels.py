@@ -82,6 +82,11 @@ class Labels:
             kinds[missed] = self._at(rows[missed], places(self.features, names[missed]))
         return kinds, names
 
+    def shares(self, concepts: np.ndarray, features: list[str]) -> np.ndarray:
+        """Concepts x features, with 0 where there is no label."""
+        kinds = self._at(places(self.concepts, concepts)[:, None], places(self.features, features))
+        return np.where(kinds >= 0, self.share[kinds], 0)
+
     def about(self, concept: str) -> dict[str, int]:
         """Its labelled features, each with its entry."""
         if (row := self.rows.get(concept)) is None:
