@@ -1,32 +1,39 @@
-"""List the nouns that usual.tsv covers, with their definitions for marking.
+"""List the nouns that usual.tsv covers, each with the start of the definition it is taken in.
 
-    python labelling/usual/familiar.py WIKIPEDIA.txt
+    python labelling/usual/familiar.py
 
-They are the unlabelled nouns with several senses, one of them a thing or a person, whose plural is
-in the text in lower case: a plural shows that a word is in use as the name of a kind. The text was
-the first 40 MB of enwiki-2015-AD.txt.
+They are the unlabelled lower-case nouns, compounds included, that have several senses, at least one
+of them concrete, and whose words are all in the morphology dictionary or the tag lexicon.
 """
 
 import re
-import sys
-from collections import Counter
-from pathlib import Path
 
-from quantmap.english.lexicon import CONCRETE, load_lexicon
+from quantmap.english.lexicon import CONCRETE, load_lexicon, word_key
 from quantmap.english.norms import labelled_senses
-from quantmap.language.morphology import inflect, usual_tags
+from quantmap.english.senses import find_sense
+from quantmap.language.morphology import lemmas, usual_tags
+
+WIDTH = 44  # of a definition, in characters
 
 lexicon = load_lexicon()
-counts = Counter(re.findall(r"\b[a-z]+\b", Path(sys.argv[1]).read_text("utf-8")))
-ranked = []
-for word, senses in lexicon.nouns.items():
-    if not counts[word] or len(word) < 3 or word in labelled_senses() or not senses[1:]:
-        continue
-    fields = {lexicon[sense].field for sense in senses}
-    plural = inflect(word, "NNS")
-    is_plural = plural != word and usual_tags().get(plural, "NNS") == "NNS"
-    if is_plural and counts[plural] and fields & {*CONCRETE, "person"}:
-        ranked.append((-counts[plural], word))
-for _, word in sorted(ranked):
-    for sense in lexicon.senses(word):
-        print(word, sense, lexicon[sense].field, lexicon[sense].definition, sep="\t")
+
+
+def is_familiar(word: str) -> bool:
+    senses = lexicon.senses(word)
+    return (
+        len(senses) > 1
+        and word not in labelled_senses()
+        and all(part in usual_tags() or lemmas(part) for part in word.split("_"))
+        and any(lexicon[sense].field in CONCRETE for sense in senses)
+        and any(spelling.islower() for spelling in lexicon.spellings(word))
+    )
+
+
+def shortened(definition: str) -> str:
+    bare = re.sub(r"^(\(.*?\) )?(any of (various|several|numerous) |an? |the )?", "", definition)
+    return bare if len(bare) <= WIDTH else bare[: WIDTH + 1].rsplit(" ", 1)[0]
+
+
+for word in sorted(filter(is_familiar, {*map(word_key, lexicon.nouns)})):
+    if found := find_sense(word):
+        print(word, shortened(lexicon[found.sense].definition), sep="\t")
