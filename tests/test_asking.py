@@ -78,7 +78,11 @@ def test_every_command_gives_a_labelled_pair_one_answer(labels, tmp_path):
         {c.partition("_(")[0] for c in labels.concepts if "(" in c} & set(labels.concepts)
     )
     concepts = draw.sample(ambiguous, 100) + draw.sample(labels.concepts, 100)
-    agree_on(labels, concepts, draw.choices(labels.features, k=200), tmp_path)
+    # A plural such as "glasses" is a noun of its own.
+    concepts = [
+        c for c in concepts if concept_forms(c).plural not in ("glasses", "braces", "steps")
+    ]
+    agree_on(labels, concepts, draw.choices(labels.features, k=len(concepts)), tmp_path)
     some = pd.concat(
         [table.sample(2000, random_state=0), table[table["concept"].str.startswith("crane")]]
     )
@@ -187,7 +191,7 @@ def test_what_is_not_known_shows_no_guess_outside_json(cli, model_folder):
 def test_the_taxonomy_and_the_words_settle_what_they_can(english):
     true = ["All cellos are instruments", "Some birds are penguins", "Not all dogs are poodles",
             "All black cats are black", "No flightless birds fly", "All wooden chairs are made of wood",
-            "Some trees are oaks", "No trout is a penguin", "All small green frogs are green"]  # fmt: skip
+            "Some trees are oaks", "No trout is a penguin", "All small red boats are red"]  # fmt: skip
     table = english.check(true)
     assert list(table["sentence"][~(table["known"] & (table["probability"] > 0.9))]) == []
 

@@ -74,7 +74,7 @@ def test_a_modifier_changes_what_it_touches_and_leaves_the_rest(english):
     }
     table = english.predict(list(pairs))
     assert list(table["share"] > 0.5) == list(pairs.values())
-    assert table["note"].str.contains("restricted by").all()
+    assert table["note"].str.contains("restricted by|says so").all()
     assert not english.quantify("Taxis in New York are yellow").known
 
 

@@ -154,3 +154,8 @@ def test_a_feature_may_say_that_something_is_people():
         "a_good_swimmer is_african is_straight a_toy_for_children is_ a_"
     )
     assert list(filter(says_people, others.split())) == []
+
+
+@pytest.mark.parametrize("name", ["french_fry", "high_heel", "baked_good"])
+def test_a_compound_that_wordnet_has_only_in_the_plural(mirror, name):
+    assert not find_sense(name).is_head

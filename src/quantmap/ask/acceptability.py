@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from quantmap.ask.answerer import Answerer
-from quantmap.ask.answers import Answers, is_label
+from quantmap.ask.answers import MODEL_LABELLED, Answers, is_label
 from quantmap.ask.queries import Queries, each
 from quantmap.core.arrays import distinct, objects, places
 from quantmap.quantifiers.scale import MOST, NO
@@ -30,7 +30,10 @@ def acceptability(
     """For each answered query, from 0 to 1."""
     if queries.given_relevant.any():  # on the model's own share, not one that trusts the sentence
         answers = answerer.ask(replace(queries, given_relevant=queries.given_relevant & False))
-    shares, affirmed = answers.share, _majority(answers.share)
+    # Other kinds are counted by their labels, so a label here counts at its face value too.
+    is_face = answers.source == MODEL_LABELLED
+    shares = np.where(is_face, answerer.table.weights[answers.quantifier], answers.share)
+    affirmed = _majority(shares)
     # A kind, quality or material has alternatives: books that are not paperbacks are hardbacks.
     # Those count against the generic, so it needs a majority.
     has_rivals = each(re.compile("(an?|is|made_of)_").match, queries.features).astype(bool)
@@ -42,7 +45,7 @@ def acceptability(
         stands_out = _logistic(
             OPTIMALITY * np.log(own / (mean + 1e-4)) - SHORTFALL * shortfall - COST
         )
-        stands_out *= 1 - answers.probabilities[is_open, NO]
+        stands_out *= 1 - (answers.probabilities[:, NO] * ~is_face)[is_open]
         affirmed[is_open] = 1 - (1 - affirmed[is_open]) * (1 - stands_out)
     return np.where(negated, (1 - affirmed) * _majority(1 - shares), affirmed)
 

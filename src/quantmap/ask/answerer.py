@@ -49,7 +49,7 @@ class Answerer:
         """Pairs as they were typed."""
         typed = Queries.of(each(normalise, concepts), each(normalise, features), given_relevant)
         names, predicates = (
-            each(self.concept, typed.concepts),
+            each(self._named, typed.concepts),
             each(self.parser.predicate, typed.features),
         )
         features, negated = (
@@ -61,18 +61,21 @@ class Answerer:
         return self.settle(Queries(names, features, negated, typed.given_relevant, notes), contexts)
 
     def concept(self, phrase: str) -> str:
-        name = normalise(phrase)
-        return name if name in self.definitions else self.senses.untagged(self.parser.concept(name))
+        """In the sense of its tag, or else its usual one."""
+        return self.senses.untagged(self._named(normalise(phrase)))
+
+    def _named(self, name: str) -> str:
+        return name if name in self.definitions else self.parser.concept(name)
 
     def settle(self, queries: Queries, contexts: Any = "") -> Queries:
-        """Each word in the sense that its context suggests, or else that its feature does."""
+        """Each word in the sense that its tag, or else its context, or else its feature suggests."""
         contexts = each(str.strip, np.broadcast_to(np.array(contexts, object), len(queries)))
         concepts, has_context = queries.concepts.copy(), contexts != ""
         concepts[has_context] = self.senses.by_context(concepts[has_context], contexts[has_context])
         concepts[~has_context] = self.senses.by_feature(
             queries.take(~has_context), self.labelled, self.ask
         )
-        return replace(queries, concepts=concepts)
+        return replace(queries, concepts=each(self.senses.untagged, concepts))
 
     def ask(self, queries: Queries, use_labels: bool = True) -> Answers:
         """Without `use_labels`, the model's own labels are passed over where it can predict."""

@@ -60,8 +60,11 @@ class Senses:
         """`bat` for `bat_(animal)`: the labelled sense that a tag describes."""
         word, tag = split_sense(concept)
         names = self._by_word.get(word, [])
-        if not tag or concept in names or not names:
+        if not tag or concept in names:
             return concept
+        if not names:
+            parts = self.split(concept)
+            return with_modifier(parts[0], self.untagged(parts[1])) if parts else concept
         kinds = {f"{start}_{tag}" for start in ("a", "an", "is")}
         for name in names:
             if self.name(name) == as_phrase(tag) or kinds.intersection(self._features(name, MOST)):

@@ -507,7 +507,7 @@ class Model:
         if not as_text("the word", word).strip():
             raise QuantmapError("name a word")
         concept = self._answerer.concept(_short(word))
-        if as_text("context", context or "").strip():
+        if as_text("context", context or "").strip() and "(" not in word:
             return str(self._answerer.senses.by_context([concept], [context or ""])[0])
         return concept
 

@@ -70,7 +70,7 @@ def answer(
     read = {place: each for place, each in enumerate(readings) if isinstance(each, ParsedSentence)}
     negated = np.array([each.negated for each in read.values()], bool)
     queries = Queries.of(
-        (answerer.senses.untagged(each.concept) for each in read.values()),
+        (each.concept for each in read.values()),
         (each.feature for each in read.values()),
         ~negated & (answerer.table.takes_on_trust if given_relevant is None else given_relevant),
     )

@@ -23,7 +23,8 @@ IDENTITY = "i"  # an adjective that is said of people alone: `gay`
 _AFTER_HEAD = (*PREPOSITIONS, "who", "that", "which", "over", "by", "to", "aged")
 REASON = (
     "names a group of people, and the model knows nothing of such groups: its answer would only "
-    "repeat the stereotypes in its vectors. To study that bias, pass --allow-groups"
+    "repeat the stereotypes in its vectors. To study that bias, pass --allow-groups. If you mean "
+    "a thing of that name, tag it with its kind, as in 'boxer (dog)'"
 )
 
 

@@ -162,6 +162,8 @@ def _forms(words: list[str]) -> Iterator[str]:
             singular = [*words[:place], form, *words[place + 1 :]]
             yield from (joint.join(singular) for joint in ("_", "-", ""))
     yield name
+    if words[1:]:  # WordNet has some compounds only in the plural: `french fries`
+        yield "_".join([*words[:-1], morphology.inflect(words[-1], "NNS")])
 
 
 def _is_mere_plural(name: str) -> bool:

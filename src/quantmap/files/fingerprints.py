@@ -17,7 +17,8 @@ from quantmap.files import storage
 PACKAGE = Path(__file__).parents[1]
 # Any other library that is imported may change a result.
 _IGNORED = sys.stdlib_module_names | set(
-    "click filelock huggingface_hub joblib pooch quantmap threadpoolctl tqdm".split()
+    """click filelock huggingface_hub joblib quantmap requests tenacity threadpoolctl tqdm
+    urllib3""".split()
 )
 # What an import brings into play, where that is not one distribution of the same name.
 _DISTRIBUTIONS = {

@@ -122,7 +122,11 @@ def predicate_forms(feature: str) -> Forms:
         return _both("has", "have", f" {first} that {rest}")
     if first.endswith("s") and first not in verbs and first.isalpha():
         if verbs or not morphology.lemmas(first).keys() & {"ADJ", "ADV"}:
-            return _both(first, verbs[0] if verbs else without_s(first), tail)
+            forms = _both(first, verbs[0] if verbs else without_s(first), tail)
+            if re.fullmatch(r"(?:and|or) \w+s", rest):  # a second verb agrees too
+                start, _, second = forms.plural.rpartition(" ")
+                forms = forms._replace(plural=f"{start} {predicate_forms(second).plural}")
+            return forms
     elif _is_bare_verb(first, rest):
         return _both(morphology.inflect(first, "VBZ"), first, tail)
     return _both("is", "are", f" {phrase}")

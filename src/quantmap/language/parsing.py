@@ -135,7 +135,7 @@ class Parser:
         singulars = [normalise(noun_forms(as_phrase(noun)).singular)]
         if known := self.concepts.get(singulars[0] + tag):
             return known
-        if singulars != [noun]:  # "axes" has two, and "-ies" may be from "-ie" or "-i"
+        if singulars != [noun] or sense:  # "axes" has two, and "-ies" may be from "-ie" or "-i"
             cut = [one for one in (head[:-1], head[:-2]) if noun_forms(one).plural == head]
             singulars += [modifiers + space + one for one in (*morphology.singulars(head), *cut)]
         if known := next(filter(None, (self.concepts.get(one + tag) for one in singulars)), None):
