@@ -57,6 +57,9 @@ def test_with_no_network_labels_answer_and_a_new_word_gets_the_cause(tmp_path, m
     table = model.predict(pairs)
     assert list(table["quantifier"]) == ["", "all", "", ""]
     assert "only its labels answer" in table["note"][0] and "entries-0.yaml" in table["note"][0]
+    monkeypatch.setattr("quantmap.vectors.encoder.Encoder.embed", lambda *_: model._answerer.fitted)
+    in_context = model.predict([("bat", "flies"), ("owl", "flies")], context="It left the cave.")
+    assert list(in_context["known"]) == [False, True]
     assert list(model.quantify(["Gaurs fly", "Owls fly"])["known"]) == [False, True]
 
 

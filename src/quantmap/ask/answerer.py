@@ -9,7 +9,7 @@ import numpy as np
 
 from quantmap.ask.answers import NONE, Answers, Component, first_answers
 from quantmap.ask.choosing import Senses
-from quantmap.ask.components import Labelled, Taxonomy, refuse_blanks, refuse_people, refusing
+from quantmap.ask.components import Labelled, Taxonomy, refuse_people, refusing
 from quantmap.ask.queries import Queries, each
 from quantmap.core.arrays import objects
 from quantmap.core.errors import QuantmapError
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from quantmap.ask.embedding import QueryEmbedder
     from quantmap.model.fitted import Fitted
     from quantmap.norms.norms import Norms
+
+BLANK = "a pair needs both a concept and a feature"
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,9 @@ class Answerer:
         )
         notes = each(_how_read, zip(typed.concepts, names, negated & False, strict=True))
         notes += each(_how_read, zip(typed.features, features, negated, strict=True))
-        return self.settle(Queries(names, features, negated, typed.given_relevant, notes), contexts)
+        refusals = objects([(), (BLANK,)])[((names == "") | (features == "")) * 1]
+        queries = Queries(names, features, negated, typed.given_relevant, notes, refusals)
+        return self.settle(queries, contexts)
 
     def concept(self, phrase: str) -> str:
         """In the sense of its tag, or else its usual one."""
@@ -71,7 +75,17 @@ class Answerer:
         """Each word in the sense that its tag, or else its context, or else its feature suggests."""
         contexts = each(str.strip, np.broadcast_to(np.array(contexts, object), len(queries)))
         concepts, has_context = queries.concepts.copy(), contexts != ""
-        concepts[has_context] = self.senses.by_context(concepts[has_context], contexts[has_context])
+        try:
+            concepts[has_context] = self.senses.by_context(
+                concepts[has_context], contexts[has_context]
+            )
+        except QuantmapError as error:  # with no encoder, only words with one sense can go on
+            is_open = has_context & each(
+                lambda name: len(self.senses.of(name, True)) > 1, concepts
+            ).astype(bool)
+            queries = replace(
+                queries, refusals=np.where(is_open, objects([(str(error),)]), queries.refusals)
+            )
         concepts[~has_context] = self.senses.by_feature(
             queries.take(~has_context), self.labelled, self.ask
         )
@@ -80,7 +94,7 @@ class Answerer:
     def ask(self, queries: Queries, use_labels: bool = True) -> Answers:
         """Without `use_labels`, the model's own labels are passed over where it can predict."""
         labels = self._labels if use_labels or self.table.predicts_labels else self._labels[:-1]
-        components = [refuse_blanks, *labels]
+        components: list[Component] = [lambda asked: refusing(asked.refusals), *labels]
         if not self.allow_groups:
             components.append(self._refuse_people)
         answers = first_answers([*components, self._inferred], queries)

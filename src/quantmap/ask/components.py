@@ -51,11 +51,6 @@ def refuse_people(queries: Queries) -> Answers:
     return refusing(np.where(subjects.astype(bool), subjects, predicates))
 
 
-def refuse_blanks(queries: Queries) -> Answers:
-    is_blank = (queries.concepts == "") | (queries.features == "")
-    return refusing(objects([(), ("a pair needs both a concept and a feature",)])[is_blank * 1])
-
-
 def refusing(reasons: np.ndarray) -> Answers:
     answers = Answers.blank(len(reasons)).noted(reasons)
     answers.source[reasons.astype(bool)] = REFUSED

@@ -20,6 +20,7 @@ class Queries:
     negated: np.ndarray  # the question is how many lack the feature
     given_relevant: np.ndarray
     notes: np.ndarray  # on how each was read
+    refusals: np.ndarray  # or why it could not be
 
     @classmethod
     def of(
@@ -27,7 +28,7 @@ class Queries:
     ) -> Self:
         names = objects(concepts)
         negated, notes = np.zeros(len(names), bool), no_notes(len(names))
-        return cls(names, objects(features), negated, negated | given_relevant, notes)
+        return cls(names, objects(features), negated, negated | given_relevant, notes, notes.copy())
 
     @classmethod
     def grid(
