@@ -1,7 +1,7 @@
 """The one path from pairs to answers, which every question takes."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from quantmap.ask.components import Labelled, Taxonomy, refuse_people, refusing
 from quantmap.ask.queries import Queries, each
 from quantmap.core.arrays import objects
 from quantmap.core.errors import QuantmapError
+from quantmap.core.held import Held
 from quantmap.language.inflection import Forms
 from quantmap.language.names import normalise
 from quantmap.language.parsing import Parser
@@ -39,7 +40,11 @@ class Answerer:
 
     @classmethod
     def of(cls, fitted: "Fitted", *options: Any) -> "Answerer":
-        return cls(fitted.table, lambda: fitted, lambda: fitted.norms, *options)
+        return cls(fitted.table, Held(fitted), fitted.read_norms, *options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the cached parts, which hold closures."""
+        return type(self), tuple(getattr(self, each.name) for each in fields(self))
 
     def read(
         self,

@@ -176,11 +176,9 @@ class Model:
         Examples
         --------
         >>> import quantmap
-        >>> quantmap.load("english").matrix(["owl", "cat"], ["has wings", "has fur"]).round()
-                 has wings  has fur
-        concept
-        owl            1.0      0.0
-        cat            0.0      1.0
+        >>> grid = quantmap.load("english").matrix(["owl", "cat"], ["has wings", "has fur"])
+        >>> grid.round().to_numpy().tolist()
+        [[1.0, 0.0], [0.0, 1.0]]
         """
         import pandas as pd
 

@@ -92,6 +92,15 @@ def feature_name(words: Words, is_verb: bool) -> str:
         return "_".join(words)
     if first in BE:
         return "_".join(_complement(rest, first != "is")) if rest else first
+    if (
+        len(rest) == 2
+        and rest[0] in ("and", "or")
+        and is_base_verb(first)
+        and is_base_verb(rest[1])
+    ):
+        return "_".join(
+            (morphology.inflect(first, "VBZ"), rest[0], morphology.inflect(rest[1], "VBZ"))
+        )
     if is_verb or starts_with_verb(words):
         is_inflected = first.endswith("s") and not first.endswith("ss") and not is_base_verb(first)
         return "_".join((first if is_inflected else morphology.inflect(first, "VBZ"), *rest))

@@ -3,7 +3,7 @@
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -97,15 +97,6 @@ class Fitted:
 
 
 def _parts(folder: Path, manifest: dict[str, Any], kind: type[Method]) -> dict[str, Any]:
-    folder = folder.resolve()
-
-    def read_norms() -> "Norms":
-        from quantmap.norms.norms import Norms
-
-        if storage.read_manifest(folder, "model") != manifest:
-            raise QuantmapError(f"{folder} was trained again since it was opened; load it again")
-        return Norms.read(folder, "norms")
-
     kinds = {
         "method": kind,
         "modifiers": Modifiers,
@@ -114,4 +105,15 @@ def _parts(folder: Path, manifest: dict[str, Any], kind: type[Method]) -> dict[s
         "features": Embedded,
     }
     parts: dict[str, Any] = {name: unpack(each, folder, name) for name, each in kinds.items()}
-    return parts | {"read_norms": read_norms, "spaces": manifest["spaces"]}
+    return parts | {
+        "read_norms": partial(_norms, folder.resolve(), manifest),
+        "spaces": manifest["spaces"],
+    }
+
+
+def _norms(folder: Path, manifest: dict[str, Any]) -> "Norms":
+    from quantmap.norms.norms import Norms
+
+    if storage.read_manifest(folder, "model") != manifest:
+        raise QuantmapError(f"{folder} was trained again since it was opened; load it again")
+    return Norms.read(folder, "norms")

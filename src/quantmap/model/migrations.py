@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from quantmap.core.held import Held
 from quantmap.files import storage
 from quantmap.mapping.method import Method
 from quantmap.model.packing import unpack
@@ -40,7 +41,7 @@ def earlier_parts(folder: Path, manifest: dict[str, Any], kind: type[Method]) ->
     table = Table.of(norms, norms.about(concepts.names), np.load(folder / "completed.npy"), False)
     return {
         "method": _method(folder, kind, manifest["method"] == "gp"),
-        "read_norms": lambda: norms,
+        "read_norms": Held(norms),
         "concepts": concepts,
         "features": features,
         "table": table,

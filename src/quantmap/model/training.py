@@ -9,6 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from quantmap.context.examples import Modifiers
+from quantmap.core.held import Held
 from quantmap.english.embedders import Definitions
 from quantmap.evaluation.coverage import check_coverage
 from quantmap.language.lookup import EXACT
@@ -70,7 +71,7 @@ def fit_model(
         thresholds,
         modifiers,
         Table.of(norms, usable_norms, completed, modifiers is not None),
-        lambda: norms,
+        Held(norms),
         concepts,
         features,
         sources,
@@ -91,7 +92,7 @@ def refit_without(model: Fitted, held_out: Collection[str]) -> Fitted:
     table = replace(
         Table.of(norms, norms, completed, False), predicts_labels=model.table.predicts_labels
     )
-    parts = method, thresholds, None, table, lambda: norms, concepts, features
+    parts = method, thresholds, None, table, Held(norms), concepts, features
     return Fitted(model.method_name, *parts, model.sources, model.min_frequency)
 
 
