@@ -13,3 +13,7 @@ from quantmap.study.scaffold import RULES
 
 
 include: str(RULES / "study.smk")
+
+
+# The default target, which Snakemake looks for in this file alone.
+use rule deliver as all

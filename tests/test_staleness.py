@@ -115,7 +115,6 @@ def test_an_import_that_cannot_be_followed_leaves_no_result(study, capsys):
 def part(tmp_path, monkeypatch):
     """Gives a cached part's folder, and counts how often one is built."""
     monkeypatch.setenv("QUANTMAP_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "english_files", list)
 
     def build(folder):
         get.builds += 1

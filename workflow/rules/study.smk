@@ -20,12 +20,7 @@ for own_file in sorted(Path("rules").resolve().glob("*.smk")):
 DELIVERY = checked(find_targets)
 
 
-localrules:
-    all,
-    tidy,
-
-
-rule all:
+rule deliver:
     """Copy the results to reports/. It lists every job, or one that was forced could be passed over."""
     input:
         list(KEYS.jobs),
@@ -36,24 +31,16 @@ rule all:
     params:
         delivery=DELIVERY,
         prune=False,
-    default_target: True
+    localrule: True
     script:
-        "../scripts/deliver.py"
+        str(RULES.parent / "scripts" / "deliver.py")
 
 
-rule tidy:
-    """DVC's target: as `all`, and then remove the intermediates of other settings."""
-    input:
-        list(KEYS.jobs),
-    log:
-        str(LOGS / "deliver.log"),
-    conda:
-        ENVIRONMENT
+# DVC's target, which then removes the intermediates of other settings.
+use rule deliver as tidy with:
     params:
         delivery=DELIVERY,
         prune=True,
-    script:
-        "../scripts/deliver.py"
 
 
 onstart:
