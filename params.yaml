@@ -98,7 +98,7 @@ studies:
       These norms are model-labelled, so the scores on their held-out concepts measure agreement
       with a language model, on the shared features alone. People's judgements are in the table
       "The saved model, as a user calls it". A language model may have met those in its training.
-    vectors: { definition: "builtin:definitions", taxonomy: "builtin:taxonomy" }
+    vectors: { definition: "builtin:glosses", taxonomy: "builtin:taxonomy" }
     norm_sets:
       english: { file: "builtin:english", test_concepts: 150 }
     mapping: { methods: [gp], components: 100 }
@@ -109,6 +109,7 @@ studies:
       forbes_test: { file: "pinned:forbes-test", by_split: false }
       coda: { file: "pinned:coda", by_split: false }
       ad: { file: "pinned:ad", by_split: false }
+      misra: { file: "pinned:misra", by_split: false }
     external_folds: 5
     splits: 3
     ablation_splits: 0

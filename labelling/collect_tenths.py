@@ -43,7 +43,7 @@ def main(folder: Path, out: Path) -> None:
             try:
                 if line := " ".join(written.split()):
                     line = second_round(line, asked) if asked else line
-                    if not re.fullmatch(r"[\w'-]+", feature := read_line(line, places).feature):
+                    if not re.fullmatch(r"[\w'()/.-]+", feature := read_line(line, places).feature):
                         raise ValueError(f"{feature} is not words and underscores")
                     repeats += feature in lines
                     lines.setdefault(feature, line)

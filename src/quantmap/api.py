@@ -121,7 +121,7 @@ def train(
     vectors : one source, or a list of them
         A file of vectors, a folder of counts, `hf:NAME`, an encoder's folder, gensim's
         KeyedVectors, a dict, `(words, array)`, an `Embedder` or its file,
-        `builtin:definitions` or `builtin:taxonomy`.
+        `builtin:definitions`, `builtin:glosses` or `builtin:taxonomy`.
     method : str, default="gp"
         "gp", "plsr", a baseline, or the path of a Python file with a `Method`.
     components : int, optional
@@ -231,7 +231,7 @@ def load(
     # A model that a user stored under that name keeps its place.
     if str(path) == builtin.NAME and not (path / storage.MANIFEST).exists():
         return Model(
-            Answerer(builtin.english_table(), builtin.english_model, english_norms, *options),
+            Answerer(builtin.english_table(), builtin.english_model, english_norms, builtin.english_filled, *options),
             str(path),
         )
     from quantmap.model.fitted import Fitted

@@ -105,6 +105,12 @@ def embeddings(wildcards, side):
     return [output_of("embed", space=name) for name in names]
 
 
+def embedded_features(wildcards):
+    """Beside a dense grid there are far more than most methods read."""
+    readers = [kind for kind in map(find_method, METHODS.values()) if kind.reads_wording]
+    return sorted({*NORMS.main_features}.union(*(kind._features_of(NORMS) for kind in readers)))
+
+
 def concept_vectors(wildcards):
     return embeddings(wildcards, 0)
 
@@ -137,11 +143,11 @@ def external_norms(wildcards):
 
 def fit_mem_mb(wildcards):
     concepts, features = len(NORMS.concepts), len(NORMS.main_features)
-    return 1000 + 1000 * NORMS.is_dense + (100 * features**2 + 300 * concepts * features) // 10**6
+    return 1000 + 2000 * NORMS.is_dense + (100 * features**2 + 300 * concepts * features) // 10**6
 
 
 def fit_minutes(fits):
-    return 10 + fits * (1 + len(NORMS) // 20_000)
+    return 10 + fits * (1 + min(len(NORMS), 500_000) // 20_000)
 
 
 def always_newer(wildcards):

@@ -153,7 +153,7 @@ rule embed:
     params:
         embedder=lambda wildcards: INPUTS.embedders.get(wildcards.space),
         concepts=lambda wildcards: NORMS.concepts,
-        features=lambda wildcards: NORMS.features,
+        features=embedded_features,
         min_frequency=PARAMS.mapping.min_frequency,
     log:
         logged("embed-{space}"),
@@ -163,7 +163,7 @@ rule embed:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=doubling(1000),
+        mem_mb=doubling(1000 + 1000 * NORMS.is_dense),
         runtime=doubling(10),
     script:
         "../scripts/embed.py"

@@ -63,6 +63,7 @@ def _spreads(answerer: Answerer, queries: Queries, is_labelled: np.ndarray) -> n
     table, found = answerer.table, np.zeros((2, len(queries)))
     members, domains = _domains(answerer, queries.concepts)
     columns = places(table.features, queries.features)
+    is_labelled = is_labelled & (places(table.judged, queries.features) < 0)
     for domain in np.unique(domains):
         concepts = objects(table.concepts)[members[domain]]
         if (rows := (domains == domain) & (columns >= 0)).any():

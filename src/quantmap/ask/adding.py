@@ -26,7 +26,7 @@ def as_labels(norms: Norms, model: "Answerer") -> Labels:
     )
     votes = each(lambda text: " ".join(_OPPOSITES.get(v, v) for v in text.split()), pairs["labels"])
     pairs = pairs.assign(
-        concept=each(model.concept, pairs["concept"]),
+        concept=each(lambda name: model.senses.labelled_as(model.concept(name)), pairs["concept"]),
         feature=features,
         quantifier=pairs["quantifier"].mask(negated, ALL - pairs["quantifier"]),
         share=pairs["share"].mask(negated, 1 - pairs["share"]).round(12),
@@ -40,4 +40,4 @@ def as_labels(norms: Norms, model: "Answerer") -> Labels:
             f"in other words, another quantifier (first: {first})"
         )
     labels = Labels.of(replace(norms, pairs=pairs[~is_repeat].reset_index(drop=True)))
-    return replace(labels, is_main=np.isin(labels.features, model.table.features))
+    return replace(labels, is_main=np.isin(labels.features, model.table.features), is_judged=labels.is_judged & False)

@@ -10,18 +10,21 @@ import numpy as np
 from quantmap.ask.answers import NONE, Answers, Component, first_answers
 from quantmap.ask.choosing import Senses
 from quantmap.ask.components import Labelled, Taxonomy, refuse_people, refusing
+from quantmap.ask.filling import FilledIn
 from quantmap.ask.queries import Queries, each
 from quantmap.core.arrays import objects
 from quantmap.core.errors import QuantmapError
 from quantmap.core.held import Held
 from quantmap.language.inflection import Forms
-from quantmap.language.names import normalise
+from quantmap.language.names import names_a_kind, normalise
 from quantmap.language.parsing import Parser
 from quantmap.model.labels import Labels
 from quantmap.model.table import Table
 
 if TYPE_CHECKING:
     from quantmap.ask.embedding import QueryEmbedder
+    from quantmap.ask.teaching import Teacher
+    from quantmap.mapping.kriging.filling import Filled
     from quantmap.model.fitted import Fitted
     from quantmap.norms.norms import Norms
 
@@ -33,6 +36,7 @@ class Answerer:
     table: Table
     open_fitted: Callable[[], "Fitted"]  # called only when labels do not answer
     read_norms: Callable[[], "Norms"]  # those that it was trained on, for scoring it
+    open_filled: Callable[[], "Filled"] | None = None  # where the table alone is quicker to open
     further: Sequence[Any] = ()  # sources of words that the model lacks
     definitions: Mapping[str, str] = field(default_factory=dict)
     added: "Norms | None" = None  # a user's own, which win
@@ -40,7 +44,7 @@ class Answerer:
 
     @classmethod
     def of(cls, fitted: "Fitted", *options: Any) -> "Answerer":
-        return cls(fitted.table, Held(fitted), fitted.read_norms, *options)
+        return cls(fitted.table, Held(fitted), fitted.read_norms, None, *options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the cached parts, which hold closures."""
@@ -102,6 +106,9 @@ class Answerer:
         components: list[Component] = [lambda asked: refusing(asked.refusals), *labels]
         if not self.allow_groups:
             components.append(self._refuse_people)
+        if self.table.judged:
+            components.append(FilledIn(self.table, lambda: self.filled, self._needs_more))
+        queries = self._by_synonym(queries)
         answers = first_answers([*components, self._inferred], queries)
         negated = queries.negated & (answers.quantifier != NONE)
         answers.put(negated, answers.take(negated).opposite(self.table.weights))
@@ -109,7 +116,21 @@ class Answerer:
 
     def labelled(self, queries: Queries) -> Answers:
         """From labels alone, which needs no vectors. Negation is left aside."""
-        return first_answers(self._labels, queries)
+        return first_answers(self._labels, self._by_synonym(queries))
+
+    def _by_synonym(self, queries: Queries) -> Queries:
+        if not self.table.synonyms:
+            return queries
+        names = each(self.senses.labelled_as, queries.concepts)
+        notes, other = queries.notes.copy(), names != queries.concepts
+        notes[other] += each(lambda pair: _how_read((*pair, False)), zip(queries.concepts[other], names[other], strict=True))
+        return replace(queries, concepts=names, notes=notes)
+
+    def _needs_more(self, feature: str) -> bool:
+        """Whether the user's labels or the taxonomy may know better than the table, and can be asked."""
+        is_taught = bool(self.own_labels and feature in self.own_labels.features)
+        is_kind = self.table.knows_modifiers and names_a_kind(feature)
+        return (is_taught or is_kind) and not isinstance(self._fitted, QuantmapError)
 
     def _refuse_people(self, queries: Queries) -> Answers:
         answers = refuse_people(queries)
@@ -125,11 +146,15 @@ class Answerer:
             return refusing(objects([(str(self._fitted),)]).repeat(len(queries)))
         from quantmap.ask.predicting import Predicted
 
-        components: list[Component] = [Predicted(self.embedder)]
-        if modifiers := self._fitted.modifiers:
+        components: list[Component] = [
+            Predicted(self._fitted, self.teacher.method, self.teacher)
+            if self.teacher
+            else Predicted(self._fitted, self._fitted.method, self.embedder)
+        ]
+        if (modifiers := self._fitted.modifiers) and self.teacher:
             from quantmap.ask.modifying import Modified
 
-            modified = Modified(modifiers, self.table, self.senses.split, self.ask)
+            modified = Modified(modifiers, self.table, self.teacher, self.senses.split, self.ask)
             components[:0] = modified, Taxonomy(self.table.weights, self.definitions)
         return first_answers(components, queries)
 
@@ -153,13 +178,30 @@ class Answerer:
         return QueryEmbedder(self.fitted, self.further, self.definitions)
 
     @cached_property
+    def teacher(self) -> "Teacher | None":
+        """Only a model of a large table learns from added norms as it is asked."""
+        from quantmap.ask.teaching import Teacher
+        from quantmap.mapping.kriging.process import Kriging
+
+        method = self.fitted.method
+        return Teacher(self.embedder, method, self.own_labels) if isinstance(method, Kriging) else None
+
+    @cached_property
+    def filled(self) -> "Filled":
+        if self.open_filled and not hasattr(vars(self).get("_fitted"), "method"):
+            return self.open_filled()
+        assert self.teacher
+        return self.teacher.untaught.filled
+
+    @cached_property
     def parser(self) -> Parser:
         table, forms = self.table, (self.table.concept_forms, self.table.feature_forms)
         subjects, predicates = (
             {name: Forms(*pair) for name, pair in each.items()} for each in forms
         )
         own = self.own_labels.concepts if self.own_labels else ()
-        return Parser.of(subjects, predicates, [*table.labels.concepts, *own], table.features)
+        concepts, features = [*table.labels.concepts, *own, *table.synonyms], [*table.features, *table.judged]
+        return Parser.of(subjects, predicates, concepts, features, table.wordings)
 
     @cached_property
     def senses(self) -> Senses:

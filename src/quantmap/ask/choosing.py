@@ -45,9 +45,13 @@ class Senses:
             return [concept, *further_senses(concept)]
         return [concept]
 
+    def labelled_as(self, concept: str) -> str:
+        """The concept whose labels a word has: `plane` for `airplane`."""
+        return concept if concept in self.definitions else self.table.synonyms.get(concept, concept)
+
     def split(self, concept: str) -> tuple[str, str] | None:
         """A restricted kind's modifier and noun."""
-        if "_" not in concept or concept in self.definitions or concept in self.table.labels.rows:
+        if "_" not in concept or concept in self.definitions or self.labelled_as(concept) in self.table.labels.rows:
             return None
         if not self._has_wordnet:
             return None
@@ -160,6 +164,7 @@ class Senses:
 
     def _features(self, concept: str, least: int) -> list[str]:
         """Of those that it is labelled with, its own and then the rarest."""
+        concept = self.labelled_as(concept)
         labels = (
             self.own if self.own and concept not in self.table.labels.rows else self.table.labels
         )

@@ -9,6 +9,7 @@ import numpy as np
 from quantmap.ask.answers import ANNOTATED, ENTAILED, MODEL_LABELLED, REFUSED, Answers
 from quantmap.ask.queries import Notes, Queries, each
 from quantmap.core.arrays import objects
+from quantmap.language.names import names_a_kind
 from quantmap.model.labels import Labels
 from quantmap.quantifiers.logic import given_some
 from quantmap.quantifiers.scale import ALL
@@ -65,7 +66,7 @@ class Taxonomy:
     defined: Collection[str]  # by the user, so that WordNet's word is another
 
     def __call__(self, queries: Queries) -> Answers:
-        from quantmap.english.taxonomy import by_taxonomy, names_a_kind
+        from quantmap.english.taxonomy import by_taxonomy
 
         is_kind = each(names_a_kind, queries.features).astype(bool)
         found = {

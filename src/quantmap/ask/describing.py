@@ -57,6 +57,7 @@ def _listed(answerer: Answerer, concept: str) -> dict[str, bool]:
     """The features that a word is labelled on, or else that its neighbours have; and whether
     someone listed each for it."""
     labels, found = answerer.table.labels, dict[str, bool]()
+    concept = answerer.senses.labelled_as(concept)
     for each in filter(None, (labels, answerer.own_labels)):
         found |= {feature: each.listed[kind] for feature, kind in each.about(concept).items()}
     if parts := answerer.senses.split(concept):
@@ -81,6 +82,7 @@ def _cosines(answerer: Answerer, answers: Answers) -> np.ndarray:
 def nearest(answerer: Answerer, concept: str, by_vectors: bool, top: int) -> list[Neighbour]:
     concepts, features = answerer.table.concepts, answerer.table.features
     notes = list(answered(answerer, own := Queries.grid([concept], features))[1].notes[0])
+    concept = answerer.senses.labelled_as(concept)
     cosines = (
         answerer.embedder.cosines(concept) if by_vectors else _cosines(answerer, answerer.ask(own))
     )

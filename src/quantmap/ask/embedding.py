@@ -64,6 +64,8 @@ class QueryEmbedder:
             if rules == {HEAD} or (self._glossary and self._glossary.is_head(name)):
                 notes[name] += (f"the model cannot tell what the other words of {name} change",)
                 far.append(name)
+        if self.fitted.reads_definitions:
+            filled = replace(filled, claims=Definitions(self.definitions).claims)
         return filled, notes, far
 
     def features(self, names: list[str]) -> Found:
@@ -81,7 +83,7 @@ class QueryEmbedder:
         except QuantmapError as error:
             return stored, notes | dict.fromkeys(new, (str(error),)), []
         likest = [
-            np.nan_to_num(unit_rows(found.vectors[space]) @ unit_rows(vectors).T).max(axis=1)
+            np.nan_to_num(unit_rows(found.vectors[space]) @ vectors.T / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-12)).max(axis=1)
             for space, vectors in known.vectors.items()
         ]
         strange = list(compress(new, np.max(likest, axis=0) < FAMILIAR_WORDING))

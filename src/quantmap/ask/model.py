@@ -14,15 +14,14 @@ import numpy as np
 
 from quantmap.ask import sentences
 from quantmap.ask.answerer import Answerer
-from quantmap.ask.answers import MODEL_LABELLED, NONE, PREDICTED, Answers, as_words
+from quantmap.ask.answers import MODEL_LABELLED, NONE, Answers, as_words, is_label
 from quantmap.ask.describing import answered, most_salient, nearest
 from quantmap.ask.queries import Queries, each
 from quantmap.ask.results import Generic, Neighbour, Occurrence, Statement, Verdict
 from quantmap.ask.wording import question, statement_fields
 from quantmap.core.errors import QuantmapError, as_path, as_text, as_texts
 from quantmap.language.names import LONGEST_NAME, normalise, too_long
-from quantmap.mapping.active import most_uncertain
-from quantmap.quantifiers.scale import ALL, SOME
+from quantmap.quantifiers.scale import ALL, FEW, SOME
 
 if TYPE_CHECKING:  # a single question is answered in less time than pandas takes to import
     import pandas as pd
@@ -54,7 +53,7 @@ class Model:
         table, added = self._answerer.table, self._answerer.added
         labels = "model-labelled" if table.labels.model_labelled.all() else "labelled"
         return (
-            f"<quantmap model {self._name}: {len(table.concepts):,} concepts, {len(table.features):,} "
+            f"<quantmap model {self._name}: {len(table.concepts):,} concepts, {len(table.features) + len(table.judged):,} "
             f"features, {len(table.labels.cells):,} {labels} pairs"
             + (f", and {len(added):,} of yours>" if added else ">")
         )
@@ -368,7 +367,7 @@ class Model:
         name, negated = answerer.parser.predicate(_short(as_text("the feature", feature)))
         queries = Queries.grid(sorted({*self.concepts, *(own.concepts if own else ())}), [name])
         queries, answers = answered(answerer, replace(queries, negated=queries.negated | negated))
-        rows = np.flatnonzero((answers.quantifier >= SOME) & answers.known)
+        rows = np.flatnonzero((answers.quantifier >= np.where(is_label(answers.source), FEW, SOME)) & answers.known)
         rows = rows[np.lexsort((-answers.salience[rows], -answers.share[rows]))][:top]
         return self._statements(
             queries.take(rows), answers.take(rows), normalise(feature) * negated
@@ -428,26 +427,37 @@ class Model:
         source = np.where(answers.quantifier == NONE, "", answers.source)
         return as_table(named, answers).assign(source=source, known=answers.known)
 
-    def suggest(self, number: int = 100) -> pd.DataFrame:
+    def suggest(
+        self, number: int = 100, feature: str | None = None, concept: str | None = None
+    ) -> pd.DataFrame:
         """Choose the unannotated pairs that are most worth annotating.
 
         Parameters
         ----------
         number : int, default=100
+        feature : str, optional
+            Choose the concepts on which to judge this feature, so as to teach it for the rest.
+        concept : str, optional
+            Choose the features on which to judge this word, likewise.
 
         Returns
         -------
         DataFrame
             `concept`, `feature`, a blank `quantifier` and a `question`. Filled in, it is norms.
+
+        Examples
+        --------
+        >>> import quantmap
+        >>> quantmap.load("english").suggest(40, feature="has sesamoid bones").shape
+        (40, 4)
         """
         import pandas as pd
 
-        answers = self._answerer.ask(queries := Queries.grid(self.concepts, self.features))
-        shape = len(self.concepts), len(self.features)
-        is_open = (answers.source == PREDICTED).reshape(shape)
-        cells = most_uncertain(answers.probabilities.reshape(*shape, -1), is_open, number)
-        chosen = queries.take(cells @ [shape[1], 1])
-        pairs = list(zip(chosen.concepts, chosen.features, strict=True))
+        from quantmap.ask.suggesting import suggest
+
+        word = None if concept is None else self._concept(concept)
+        wording = None if feature is None else _short(as_text("the feature", feature))
+        pairs = suggest(self._answerer, number, wording, word)
         # The model's guess is left out, so that it cannot sway the annotator.
         questions = [question(self._answerer.table, *pair) for pair in pairs]
         return pd.DataFrame(pairs, columns=["concept", "feature"]).assign(

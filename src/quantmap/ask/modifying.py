@@ -16,8 +16,9 @@ from quantmap.ask.answers import (
 )
 from quantmap.ask.components import entailing
 from quantmap.ask.queries import Queries, no_notes
-from quantmap.context.examples import Modifiers, encode_features
-from quantmap.context.restricted import Further
+from quantmap.ask.teaching import Teacher
+from quantmap.context.examples import Modifiers, as_features, encode_kinds
+from quantmap.context.further import Pairs
 from quantmap.core.arrays import distinct, objects, places
 from quantmap.english.taxonomy import by_modifier
 from quantmap.language.names import as_phrase
@@ -36,6 +37,7 @@ class Modified:
 
     modifiers: Modifiers
     table: Table
+    teacher: Teacher
     split: Callable[[str], tuple[str, str] | None]  # into the modifier and the noun
     ask: Component
 
@@ -65,14 +67,17 @@ class Modified:
         words, nouns = map(list, zip(*(parts[name] for name in names), strict=True))
         base = self.ask(Queries.of(objects(nouns)[rows], queries.features))
         before = _ranks(self.ask(Queries.grid(nouns, self.table.features))).reshape(len(nouns), -1)
-        kinds, was = self.modifiers.encode(words, nouns, before), _ranks(base)
+        method, was = self.teacher.untaught, _ranks(base)
+        kinds = encode_kinds(words, nouns, before, method.filled.concepts, method.filled.profiles)
 
-        columns = places(self.table.features, queries.features)
-        others = columns < 0
-        further = Further(rows[others], encode_features(queries.features[others]), was[others])
-        on_shared, on_further = self.modifiers.restriction.predict(kinds, further)
-        probabilities = on_shared[rows, columns].astype(float)
-        probabilities[others] = on_further
+        columns, on_shared = places(self.table.features, queries.features), self.modifiers.restriction.predict(kinds)
+        probabilities, others = on_shared[rows, columns].astype(float), columns < 0
+        if (asked := others & (base.quantifier != NONE)).any():
+            further, (features, codes) = self.modifiers.further, distinct(queries.features[asked])
+            embedded = self.teacher.features(features)[0].take(features)
+            worded, pairs = as_features(method, embedded), Pairs(rows[asked], codes, was[asked])
+            assert further.link
+            probabilities[asked] = further.link.probabilities(further.predictors(kinds, expected_rank(on_shared), worded, pairs))
         listed = [
             self.modifiers.changes.get(f"{word} {noun}")
             for word, noun in zip(words, nouns, strict=True)

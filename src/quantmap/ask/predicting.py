@@ -8,9 +8,11 @@ import numpy as np
 from quantmap.ask.answers import PREDICTED, Answers
 from quantmap.ask.embedding import QueryEmbedder
 from quantmap.ask.queries import Queries, each
+from quantmap.ask.teaching import Teacher
 from quantmap.core.arrays import distinct, objects, places
-from quantmap.mapping.method import Answer, Prediction
+from quantmap.mapping.method import Answer, Method, Prediction
 from quantmap.mapping.thresholding import assign_quantifiers
+from quantmap.model.fitted import Fitted
 from quantmap.quantifiers.scale import NO
 
 BLOCK_CELLS, BLOCK_FEATURES = 700_000, 3000  # predicted at once, which bounds memory
@@ -20,10 +22,11 @@ ON_TRUST = "this takes the feature on trust: it may not apply"
 
 @dataclass(frozen=True)
 class Predicted:
-    embedder: QueryEmbedder
+    fitted: Fitted
+    method: Method  # the fitted one, with anything that it has been taught
+    embedder: QueryEmbedder | Teacher
 
     def __call__(self, queries: Queries) -> Answers:
-        fitted = self.embedder.fitted
         concepts, on_concepts, far = self.embedder.concepts(distinct(queries.concepts)[0])
         features, on_features, strange = self.embedder.features(distinct(queries.features)[0])
         rows = places(concepts.names, queries.concepts)
@@ -43,7 +46,7 @@ class Predicted:
             wanted = np.zeros((len(some), len(others)), bool)
             wanted[row, column] = True
             order = np.cumsum(wanted)[row * len(others) + column] - 1
-            prediction = fitted.method._predict_cells(
+            prediction = self.method._predict_cells(
                 concepts.take(concepts.names[i] for i in some),
                 features.take(features.names[i] for i in others),
                 wanted,
@@ -52,7 +55,7 @@ class Predicted:
         return answers
 
     def _answers(self, prediction: Prediction, queries: Queries, supported: np.ndarray) -> Answers:
-        fitted, assumed = self.embedder.fitted, queries.given_relevant
+        fitted, assumed = self.fitted, queries.given_relevant
 
         def answers(answer: Answer) -> Answers:
             weights = fitted.table.weights
@@ -61,7 +64,7 @@ class Predicted:
                 probabilities.astype(float),
                 weights,
                 PREDICTED,
-                supported=supported & fitted.method._is_supported(queries.features, probabilities),
+                supported=supported & self.method._is_supported(queries.features, probabilities),
                 salience=prediction.ranking(),
                 share=answer.share.clip(0, 1).astype(float),
                 quantifier=quantifier,

@@ -59,11 +59,13 @@ def predict(
 
 @question
 @click.option("--number", "-n", type=click.IntRange(1, 10_000), default=100, help="Of pairs.")
+@click.option("--feature", help="Choose the concepts that would teach this feature.")
+@click.option("--concept", help="Choose the features that would teach this word.")
 @out_options
-def suggest(model: "Model", number: int, **options: Any) -> None:
-    """Write the pairs most worth annotating to a sheet, which `train` takes back as norms."""
+def suggest(model: "Model", number: int, feature: str | None, concept: str | None, **options: Any) -> None:
+    """Write the pairs most worth annotating to a sheet, which is norms once it is filled in."""
     (output := Output(**options)).check()
-    output.write(model.suggest(number))
+    output.write(model.suggest(number, feature, concept))
 
 
 @question

@@ -1,4 +1,4 @@
-"""How a modifier changes a kind's features, learnt from labelled kinds such as `dead owl`.
+"""How a modifier changes a kind's shared features, learnt from labelled kinds such as `dead owl`.
 
 A small network predicts each pair's quantifier from the unmodified noun's label; from how that
 feature changed in like kinds; and from how well the modifier's words match the feature's. It is
@@ -9,20 +9,20 @@ far to trust that evidence for modifiers that it has not met.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from quantmap.core.arrays import softmax
 from quantmap.mapping.gp.mlp import SoftmaxMLP
-from quantmap.quantifiers.scale import ALL, MOST, SOME
+from quantmap.quantifiers.logic import expected_rank
+from quantmap.quantifiers.scale import ALL, MOST
 from quantmap.vectors.space import unit_rows
 
 HIDDEN_MODIFIERS = 0.65  # the share of training kinds that pass for having a new modifier
 # Labellers list changes, and overlook some. So an unchanged pair counts for less than a changed one.
 UNCHANGED_WEIGHT, ABSENT_WEIGHT = 0.45, 0.1
 RIDGE = 0.4
-OWN_NEIGHBOURS = 25  # kinds whose own features are compared with a further feature
 
 
 @dataclass(frozen=True)
@@ -40,64 +40,35 @@ class Kinds:
 
 
 @dataclass(frozen=True)
-class Further:
-    """Pairs of a kind and a feature that is not shared."""
-
-    rows: np.ndarray
-    wordings: np.ndarray  # (pairs, dimensions)
-    before: np.ndarray
-
-
-class _Evidence(NamedTuple):
-    shared: np.ndarray  # (kinds, shared features, predictors)
-    neighbours: np.ndarray  # (kinds, training kinds): weights
-
-
-@dataclass(frozen=True)
 class Restriction:
     precomputed = ("_coefficients",)
     wordings: np.ndarray  # (shared features, dimensions)
     types: np.ndarray  # of the shared features, as numbers
     kinds: Kinds
     after: np.ndarray  # (kinds, shared features)
-    further: Further
-    further_after: np.ndarray
     network: SoftmaxMLP | None = None
-    further_network: SoftmaxMLP | None = None
 
-    def fit(self, seed: int = 0) -> Self:
+    def fit(self, seed: int = 0) -> tuple[Self, np.ndarray]:
+        """Also returns the ranks that it predicts for its own kinds, with their labels hidden."""
         random, kinds = np.random.default_rng(seed), self.kinds
         is_new = random.random((len(self.after), 1)) < HIDDEN_MODIFIERS
-        hidden = _same(kinds.nouns) | (_same(kinds.modifiers) & is_new)
-        evidence = self._evidence(kinds, hidden)
+        evidence = self._evidence(kinds, _same(kinds.nouns) | (_same(kinds.modifiers) & is_new))
+        weights = np.where(kinds.before > 0, UNCHANGED_WEIGHT, ABSENT_WEIGHT)
+        kept = (kinds.before != self.after) | (random.random(weights.shape) < weights)
+        network = SoftmaxMLP.fit(evidence[kept], self.after[kept], seed, members=3, updates=700_000)
+        return replace(self, network=network), expected_rank(network.probabilities(evidence))
 
-        def network(x: np.ndarray, before: np.ndarray, after: np.ndarray) -> SoftmaxMLP:
-            weights = np.where(before > 0, UNCHANGED_WEIGHT, ABSENT_WEIGHT)
-            kept = (before != after) | (random.random(before.shape) < weights)
-            return SoftmaxMLP.fit(x[kept], after[kept], seed, members=3, updates=1_000_000)
-
-        further = self._further_predictors(kinds, self.further, evidence)
-        return replace(
-            self,
-            network=network(evidence.shared, kinds.before, self.after),
-            further_network=network(further, self.further.before, self.further_after),
-        )
-
-    def predict(self, kinds: Kinds, further: Further) -> tuple[np.ndarray, np.ndarray]:
-        """Probabilities of the quantifiers: (kinds, shared features, 5), and (further pairs, 5)."""
-        assert self.network and self.further_network
-        evidence, others = self._evidence(kinds, None), np.zeros((0, ALL + 1))
-        if len(further.rows):
-            predictors = self._further_predictors(kinds, further, evidence)
-            others = self.further_network.probabilities(predictors)
-        return self.network.probabilities(evidence.shared), others
+    def predict(self, kinds: Kinds) -> np.ndarray:
+        """Probabilities (kinds, shared features, quantifiers)."""
+        assert self.network
+        return self.network.probabilities(self._evidence(kinds, None))
 
     def familiarity(self, kinds: Kinds) -> np.ndarray:
         """Each modifier's cosine with the likest in training."""
         return np.asarray((kinds.modifiers @ self.kinds.modifiers.T).max(axis=1))
 
-    def _evidence(self, kinds: Kinds, hidden: np.ndarray | None) -> _Evidence:
-        """`hidden` marks, for each training kind, those that it must not learn from."""
+    def _evidence(self, kinds: Kinds, hidden: np.ndarray | None) -> np.ndarray:
+        """(kinds, shared features, predictors). `hidden` marks, for each training kind, those that it must not learn from."""
         by_modifier, by_shift, by_noun = self._likeness(kinds)
         seen = np.float32(1) if hidden is None else ~hidden
         by_both = (by_modifier + by_shift) / 2
@@ -106,16 +77,16 @@ class Restriction:
             for like, first, second in ((by_modifier, 12, 0), (by_both, 10, 3), (by_both, 20, 6))
         ]
         found = [
-            *_levels(kinds.before),
+            *levels(kinds.before),
             (by_modifier * seen).max(axis=1, keepdims=True),
             *(part for each in weights for part in self._from_like_kinds(kinds, each)),
             *self._from_regression(kinds, hidden),
             *self._from_wording(kinds),
-            *_levels(kinds.as_noun)[:2],
+            *levels(kinds.as_noun)[:2],
             kinds.as_noun.any(axis=1, keepdims=True),
             self.kinds.before.mean(axis=0),
         ]
-        return _Evidence(np.stack(np.broadcast_arrays(*found), -1, dtype=np.float32), weights[1])
+        return np.stack(np.broadcast_arrays(*found), -1, dtype=np.float32)
 
     def _likeness(self, kinds: Kinds) -> list[np.ndarray]:
         """To the training kinds: by modifier, by what it adds to the noun's vector, and by noun."""
@@ -194,32 +165,8 @@ class Restriction:
         changes = unit_rows((self.after - self.kinds.before).T.astype(np.float32))
         return np.asarray(softmax(8 * changes @ changes.T + 3 * self.wordings @ self.wordings.T, 0))
 
-    def _further_predictors(self, kinds: Kinds, pairs: Further, evidence: _Evidence) -> np.ndarray:
-        """Those of shared features that are worded alike, and how like kinds' own features fell."""
-        rows, likeness = pairs.rows, pairs.wordings @ self.wordings.T
-        is_alike = (kinds.before[rows] >= SOME) == (pairs.before >= SOME)[:, None]
-        mixture = softmax(12 * likeness + 2 * is_alike, axis=1).astype(np.float32)
-        mixed = np.empty((len(rows), evidence.shared.shape[-1]), np.float32)
-        falls, own = np.empty((len(rows), 4), np.float32), self.further
-        change = np.maximum(own.before - self.further_after, 0)
-        for row in np.unique(rows):
-            asked, weights = np.flatnonzero(rows == row), evidence.neighbours[row]
-            mixed[asked] = mixture[asked] @ evidence.shared[row]
-            near = (weights >= np.partition(weights, -OWN_NEIGHBOURS)[-OWN_NEIGHBOURS])[own.rows]
-            cosines = pairs.wordings[asked] @ own.wordings[near].T
-            for column, sharpness in enumerate((0, 6, 14)):
-                votes = np.exp(sharpness * (cosines - 1)) * weights[own.rows[near]]
-                falls[asked, column] = votes @ change[near] / (votes @ own.before[near] + 1e-30)
-            falls[asked, -1] = cosines.max(axis=1).clip(0)
-        matches = [
-            (vectors[rows] * pairs.wordings).sum(axis=1)
-            for vectors in (kinds.modifiers, kinds.phrases - kinds.nouns, kinds.nouns)
-        ]
-        parts = [*_levels(pairs.before), *matches, likeness.max(axis=1), mixed, np.sqrt(falls)]
-        return np.column_stack(parts).astype(np.float32)
 
-
-def _levels(ranks: np.ndarray) -> list[np.ndarray]:
+def levels(ranks: np.ndarray) -> list[np.ndarray]:
     """How far each rank is past "some", past "no", and so on: 1 at the next quantifier."""
     return [np.clip(ranks - cut, 0, 1) for cut in (2, 0, 1, 3)]
 

@@ -28,6 +28,12 @@ def coda(annotations: Path, objects: Path) -> str:
     return _long(shares.groupby(ratings["class_id"].map(names)).mean().add_prefix("is_"))
 
 
+def misra(sentences: Path) -> str:
+    """Each feature has as many false pairs as true ones, and nobody checked the false ones."""
+    table = pd.read_csv(sentences).rename(columns={"label": "share"})[["concept", "feature", "share"]]
+    return str(table.to_csv(sep="\t", index=False, lineterminator="\n"))
+
+
 def _long(grid: pd.DataFrame) -> str:
     table = grid.rename_axis("concept").reset_index()
     table = table.melt("concept", var_name="feature", value_name="share")

@@ -152,6 +152,15 @@ PINNED = {
         ),
         as_norms=partial(_convert, "coda"),
     ),
+    "misra": Pinned(
+        github(
+            "kanishkamisra/lm-induction",
+            "4eae5c022949610a3d677b5ce43bfb299985862b",
+            "data/experimental%20splits/",
+            {"val_1ns.csv": "b6e08b551825bfa24f63b7eabe56c317a94b9cd08b02a1eb5d6eae335a42519f"},
+        ),
+        as_norms=partial(_convert, "misra"),
+    ),
     "men": Pinned(
         github(
             "minimalparts/EVA",

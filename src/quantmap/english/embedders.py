@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -17,8 +18,9 @@ from quantmap.vectors.encoder import Encoder
 from quantmap.vectors.encoder_files import DEFAULT
 
 ENCODER = Encoder(DEFAULT)
-DEFINITIONS, TAXONOMY = "builtin:definitions", "builtin:taxonomy"
-DEFINITIONS_BY = f"{DEFINITIONS} by "  # in a stored model, before the name of the encoder
+TAXONOMY = "builtin:taxonomy"
+BY = " by "  # in a stored model, before the name of the encoder
+GLOSS_WORDS = 6
 TAXONOMY_DIMENSIONS = 2048
 
 
@@ -26,6 +28,7 @@ TAXONOMY_DIMENSIONS = 2048
 class Definitions(Embedder):
     """Encodes "yak, a kind of wild ox: large long-haired wild ox of Tibet"."""
 
+    name: ClassVar[str] = "builtin:definitions"
     given: Mapping[str, str] = field(default_factory=dict)  # a user's, which beat WordNet's
     encoder: Encoder = ENCODER  # always a pinned one
 
@@ -50,8 +53,19 @@ class Definitions(Embedder):
             return None
         synset = lexicon[found.sense]
         kinds = [found.sense] if found.is_head else synset.hypernyms[:1]
-        kind = "".join(f", a kind of {lexicon[sense].name}" for sense in kinds)
-        return f"{word}{kind}: {synset.definition}"
+        return self._worded(word, [lexicon[sense].name for sense in kinds], synset.definition)
+
+    def _worded(self, word: str, kinds: list[str], definition: str) -> str:
+        return f"{', a kind of '.join([word, *kinds])}: {definition}"
+
+    def claims(self, concept: str) -> dict[str, int]:
+        """What its definition says in so many words."""
+        from quantmap.english.defining import definition_claims
+
+        if concept in self.given:
+            return definition_claims(self.given[concept])
+        found = find_sense(concept)
+        return definition_claims(load_lexicon()[found.sense].definition) if found else {}
 
     def is_head(self, concept: str) -> bool:
         """Whether only the last word of a compound has a definition."""
@@ -67,7 +81,18 @@ class Definitions(Embedder):
         return f"{concept} {how} {synset.name}: {synset.definition.replace(';', ',')}"
 
     def _store(self, folder: Path) -> str:
-        return DEFINITIONS_BY + self.encoder.source
+        return self.name + BY + self.encoder.source
+
+
+class Glosses(Definitions):
+    """Only the first few words of each definition. They say nearly as much, in half the time."""
+
+    name = "builtin:glosses"
+
+    def _worded(self, word: str, kinds: list[str], definition: str) -> str:
+        plain = re.sub(r" ?\(.*?\)", "", definition.split(";")[0]).strip()
+        words = re.sub("^any( one)? of( (various|numerous|several|many|the))?", "", plain).split()
+        return f"{', '.join([word, *kinds])}: {' '.join(words[:GLOSS_WORDS])}"
 
 
 @dataclass(frozen=True)
@@ -100,4 +125,4 @@ def english_files() -> list[Path]:
     return [lexicon_file(), *ENCODER.files, *norm_files()]
 
 
-EMBEDDERS = {DEFINITIONS: Definitions, TAXONOMY: Taxonomy}
+EMBEDDERS: dict[str, Any] = {Definitions.name: Definitions, Glosses.name: Glosses, TAXONOMY: Taxonomy}

@@ -20,11 +20,12 @@ def by_modifier(modifier: str, feature: str) -> int | None:
     """ALL where the modifier says the feature, and NO where it denies it."""
     if re.match("(is_)?an?_", feature):  # an orange cat is not an orange
         return None
-    return _claims(word_key(modifier)).get(wording_key(feature))
+    return claims(word_key(modifier)).get(wording_key(feature))
 
 
 @lru_cache(maxsize=10_000)
-def _claims(modifier: str) -> dict[str, int]:
+def claims(modifier: str) -> dict[str, int]:
+    """Each feature's `wording_key`, with ALL or NO."""
     denied = {wording_key(feature): NO for feature in _denied(modifier)}
     return denied | {wording_key(feature): ALL for feature in _affirmed(modifier)}
 

@@ -9,7 +9,7 @@ from quantmap.english.lexicon import load_lexicon, word_key
 from quantmap.english.senses import find_sense, kind_names
 from quantmap.language.names import as_phrase, split_sense
 
-__all__ = ["by_modifier", "by_taxonomy", "names_a_kind"]
+__all__ = ["by_modifier", "by_taxonomy"]
 
 _KIND = re.compile("(?:is_)?an?_(.+)")
 _ALL, _NO = (0.0, 0.0, 0.0, 0.0, 1.0), (1.0, 0.0, 0.0, 0.0, 0.0)
@@ -25,10 +25,6 @@ _REALMS = {
 }
 # What is under these is named for what it is, and not for a use or a role, as `pet` and `toy` are.
 _NATURAL = {"chordate", "invertebrate", "vascular plant", "fungus", "edible fruit", "vegetable"}
-
-
-def names_a_kind(feature: str) -> bool:
-    return bool(_KIND.fullmatch(feature))
 
 
 def by_taxonomy(concept: str, feature: str) -> tuple[Sequence[float], str] | None:

@@ -38,7 +38,7 @@ def training_baselines(
     training: Norms, features: np.ndarray, given_relevant: bool
 ) -> dict[str, np.ndarray]:
     counts = training.label_counts()
-    sums = training.pairs.groupby("feature")["share"].sum()[training.features].to_numpy()
+    sums = np.bincount(training.cells([], training.features)[1], training.shares)
     if not given_relevant:  # a feature that nobody listed for a concept then counts as "no"
         asked_of_all = training.pairs["feature"][training.pairs["exhaustive"]].unique()
         is_listing = ~pd.Index(training.features).isin(asked_of_all)

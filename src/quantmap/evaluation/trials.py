@@ -58,7 +58,10 @@ class Trials:
         norms = self.experiments[self.experiment].about(covered_concepts(self.coverage))
 
         def vectors(names: list[str], folders: list[Path], what: str) -> Embedded:
-            parts = [Embedded.read(folder, what).take(names) for folder in folders]
+            whole = [Embedded.read(folder, what) for folder in folders]
+            # Beside a dense grid, only the features that the study's methods read have vectors.
+            names = [name for name in names if all(name in each.rows for each in whole)]
+            parts = [each.take(names) for each in whole]
             return Embedded(names, {k: v for part in parts for k, v in part.vectors.items()})
 
         concepts = vectors(norms.concepts, self.concept_vectors, "concepts")

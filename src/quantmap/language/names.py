@@ -52,6 +52,10 @@ def split_sense(concept: str) -> tuple[str, str]:
     return (concept[: match.start()], match[1]) if match and match.start() else (concept, "")
 
 
+def names_a_kind(feature: str) -> bool:
+    return bool(re.match("(is_)?an?_.", feature))
+
+
 def as_phrase(name: str) -> str:
     return name.replace("_", " ")
 

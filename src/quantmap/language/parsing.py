@@ -22,6 +22,7 @@ from quantmap.language.predicates import affirmed, feature_name
 from quantmap.language.quantifying import ADVERBS, ParsedSentence, quantified, split_adverb
 from quantmap.language.rewording import by_wording, reworded
 
+Wordings = dict[str, list[str]]  # as `by_wording` gives them
 LONGEST_SENTENCE = 600  # characters
 LONGEST_PREDICATE = 14  # words
 LONGEST_WORD = 60
@@ -56,8 +57,8 @@ def _spelling(name: str) -> str:
 
 
 class Parser:
-    def __init__(self, concepts: Names, features: Names) -> None:
-        self.concepts, self.features = concepts, features
+    def __init__(self, concepts: Names, features: Names, wordings: Wordings | None = None) -> None:
+        self.concepts, self.features, self._wordings = concepts, features, wordings
         # A batch repeats its subjects and predicates.
         remember = lru_cache(maxsize=50_000)
         self._concept = remember(self._find_concept)
@@ -71,9 +72,10 @@ class Parser:
         feature_forms: Mapping[str, Forms],
         concepts: Iterable[str] = (),
         features: Iterable[str] = (),
+        wordings: Wordings | None = None,
     ) -> "Parser":
         """The first two have their wordings already. Those of the others are found when needed."""
-        return cls(Names(concept_forms, concepts), Names(feature_forms, features))
+        return cls(Names(concept_forms, concepts), Names(feature_forms, features), wordings)
 
     def concept(self, phrase: str) -> str:
         """A known concept by any of its forms; otherwise the singular: `taxi_in_new_york`."""
@@ -160,7 +162,7 @@ class Parser:
 
     @cached_property
     def _by_wording(self) -> dict[str, list[str]]:
-        return by_wording(self.features.names)
+        return self._wordings or by_wording(self.features.names)
 
     def _read_predicate(self, words: Words) -> tuple[str, bool, str]:
         """The feature, whether it is denied, and any adverb of frequency."""

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from quantmap.language import morphology
 from quantmap.language.grammar import BE
-from quantmap.language.names import without_mcrae_prefix
+from quantmap.language.names import names_a_kind, without_mcrae_prefix
 from quantmap.language.predicates import NUMBERS, STATES, starts_with_verb
 
 SYNONYMS = Path(__file__).parents[1] / "data" / "synonyms.txt"
@@ -42,15 +42,11 @@ def by_wording(features: Iterable[str]) -> dict[str, list[str]]:
 def reworded(feature: str, known: dict[str, list[str]]) -> str | None:
     """The feature of `by_wording` that this one rewords. `is_orange` is not `an_orange`."""
     options = known.get(wording_key(feature), [])
-    if _names_a_kind(feature):  # to be a metal is not to be made of one
+    if names_a_kind(feature):  # to be a metal is not to be made of one
         options = [option for option in options if not option.startswith("made_")]
-    alike = [option for option in options if _names_a_kind(option) == _names_a_kind(feature)]
+    alike = [option for option in options if names_a_kind(option) == names_a_kind(feature)]
     is_adjective = "ADJ" in morphology.lemmas(feature.rpartition("_")[2]) if options else False
     return next(iter(alike or options * (not is_adjective)), None)
-
-
-def _names_a_kind(feature: str) -> bool:
-    return bool(re.match("(is_)?an?_", feature))
 
 
 def _plain(feature: str) -> str:

@@ -43,7 +43,8 @@ class Training:
     is_fold: bool = False  # an inner fit, whose warnings would only repeat the main one's
 
     def on(self, norms: "Norms") -> "Training":
-        concepts, features = self.concepts.take(norms.concepts), self.features.take(norms.features)
+        concepts = self.concepts.take(norms.concepts)
+        features = self.features.take(name for name in norms.features if name in self.features.rows)
         return replace(self, norms=norms, concepts=concepts, features=features)
 
     def folds(self, count: int = FOLDS) -> Iterator[np.ndarray]:
@@ -111,6 +112,11 @@ class Method(ABC):
     ) -> Prediction:
         """Just the cells that a mask marks, row by row. A method may spare itself the others."""
         return self.predict(concepts, features)._map(lambda values: values[cells])
+
+    @classmethod
+    def _features_of(cls, norms: "Norms") -> list[str]:
+        """Those whose vectors it is fitted on."""
+        return norms.features
 
     @classmethod  # noqa: B027
     def check(cls, norms: "Norms") -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from quantmap.core.arrays import softmax
-from quantmap.mapping.gp.smoothing import residuals
+from quantmap.mapping.smoothing import residuals
 from quantmap.quantifiers.scale import QUANTIFIERS
 
 if TYPE_CHECKING:
@@ -20,18 +20,26 @@ STEP = 0.02  # residuals are rounded, so that many cells share their probabiliti
 PENALTY = 0.05
 
 
-def calibrate(norms: "Norms") -> np.ndarray:
-    """(pairs, quantifiers). Outside the grid, only the label itself is to go by."""
-    found = np.array(norms.reliability["confusion"])[norms.quantifiers]
+def calibrate(norms: "Norms") -> tuple[np.ndarray, np.ndarray]:
+    """The distinct sets of probabilities, and each pair's place among them.
+
+    Outside the grid, only the label itself is to go by, and whether it was listed or asked for.
+    """
+    fitted, size = norms.reliability, len(QUANTIFIERS)
+    outside = np.vstack([fitted.get("asked", fitted["confusion"]), fitted["confusion"]])
+    codes = norms.quantifiers + size * norms.pairs["listed"].to_numpy()
     concepts, features = norms.shared_concepts, norms.shared_features
     rows, columns = norms.cells(concepts, features)
-    if (inside := (rows >= 0) & (columns >= 0)).any():
-        labels = norms.rank_matrix(concepts, features)
-        coefficients = np.array(norms.reliability["coefficients"])
-        found[inside] = second_labels(coefficients, labels, *predictors(labels))[
-            rows[inside], columns[inside]
-        ]
-    return found
+    if not (inside := (rows >= 0) & (columns >= 0)).any():
+        return outside, codes
+    labels = norms.rank_matrix(concepts, features)
+    residual, spread = predictors(labels)
+    keys = ((residual / STEP).round().astype(int) * len(features) + range(len(features))) * size + labels
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    cells = np.divmod(first, len(features))
+    found = second_labels(np.array(fitted["coefficients"]), labels[cells], residual[cells], spread[cells])
+    codes[inside] = len(outside) + inverse.reshape(labels.shape)[rows[inside], columns[inside]]
+    return np.vstack([outside, found]), codes
 
 
 def predictors(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

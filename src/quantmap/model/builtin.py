@@ -1,32 +1,54 @@
 """The built-in model `english`: an ordinary stored model, trained into the cache on first need.
 
-Its table is also stored by itself, since that takes seconds and no download.
+Its labels and its filled-in table are also stored by themselves, since they need no download.
 """
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from quantmap.core.errors import QuantmapError
 from quantmap.english.norms import english_norms, norm_files
+from quantmap.files import storage
 from quantmap.files.fingerprints import PACKAGE
 from quantmap.model.cache import built
+from quantmap.model.packing import pack, unpack
 from quantmap.model.table import Table
 
 if TYPE_CHECKING:
+    from quantmap.mapping.kriging.filling import Filled
     from quantmap.model.fitted import Fitted
 
+T = TypeVar("T")
 NAME = "english"
 log = logging.getLogger(__name__)
 
 
 def english_table() -> Table:
-    files = [*norm_files(), PACKAGE / "english" / "norms.py", PACKAGE / "model" / "table.py"]
+    return _part("labels", Table, _table, PACKAGE / "model" / "table.py")
+
+
+def english_filled() -> "Filled":
+    from quantmap.mapping.kriging.filling import Filled
+
+    return _part("filled", Filled, _filled, PACKAGE / "mapping" / "kriging" / "filling.py")
+
+
+def _part(name: str, kind: type[T], make: Callable[[], T], code: Path) -> T:
+    def save(folder: Path) -> None:
+        with storage.writing(folder, "table", force=True) as draft:
+            pack(make(), draft.path, "table")
+
+    def load(folder: Path) -> T:
+        storage.read_manifest(folder, "table")
+        return unpack(kind, folder, "table")
+
     try:
-        return built(f"{NAME}-labels", files, lambda folder: _table().save(folder), Table.load)
+        return built(f"{NAME}-{name}", [*norm_files(), PACKAGE / "english" / "norms.py", code], save, load)
     except OSError as error:
         log.warning(f"the cache cannot be written, so each question will be slow: {error}")
-        return _table()
+        return make()
 
 
 def english_model() -> "Fitted":
@@ -43,15 +65,25 @@ def english_model() -> "Fitted":
 
 def _table() -> Table:
     norms = english_norms()
-    return Table.of(norms, norms, norms.matrix(norms.concepts, norms.main_features), True)
+    return Table.of(norms, norms, norms.matrix(norms.concepts, norms.main_features), True, True)
+
+
+def _filled() -> "Filled":
+    from threadpoolctl import threadpool_limits
+
+    from quantmap.mapping.kriging.filling import Filled
+
+    log.warning(f"Filling in {NAME}'s table from its labels, once: half a minute.")
+    with threadpool_limits(1):  # as in training, so that both give the same numbers
+        return Filled.fit(english_norms())
 
 
 def _train(folder: Path) -> None:
-    from quantmap.english.embedders import Definitions, Taxonomy
+    from quantmap.english.embedders import Glosses, Taxonomy
     from quantmap.mapping.method import DEFAULT_METHOD
     from quantmap.mapping.options import Options
     from quantmap.model.training import fit_model
 
-    log.warning(f"This needs more than {NAME}'s labels. Building {folder}, once: a minute or two.")
-    sources = {"definition": Definitions(), "taxonomy": Taxonomy()}
+    log.warning(f"This needs more than {NAME}'s labels. Building {folder}, once: about two minutes.")
+    sources = {"definition": Glosses(), "taxonomy": Taxonomy()}
     fit_model(english_norms(), sources, DEFAULT_METHOD, Options()).save(folder, force=True)

@@ -11,7 +11,7 @@ from quantmap.context.examples import Modifiers
 from quantmap.core.errors import QuantmapError
 from quantmap.english.embedders import Definitions
 from quantmap.files import storage
-from quantmap.mapping.gp.dense import DenseProcess
+from quantmap.mapping.kriging.process import Kriging
 from quantmap.mapping.method import Method, find_method
 from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.packing import pack, unpack
@@ -58,7 +58,7 @@ class Fitted:
             }
             draft.facts.update(
                 method=Path(self.method_name).name,
-                large_grid=isinstance(self.method, DenseProcess),
+                large_grid=isinstance(self.method, Kriging),
                 choices=self.method.choices(),
                 spaces=spaces,
                 min_frequency=self.min_frequency,
@@ -74,7 +74,7 @@ class Fitted:
             if name.endswith(".py") and method_file is None:
                 raise QuantmapError(f"{folder} needs its own method: give {name} as --method-file")
             kind = (
-                DenseProcess
+                Kriging
                 if manifest.get("large_grid")
                 else find_method(str(method_file or name))
             )

@@ -1,5 +1,6 @@
 """Labelled pairs as a few arrays, so that looking one up needs neither pandas nor the vectors."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -8,8 +9,8 @@ import numpy as np
 
 from quantmap.core.arrays import distinct, places
 from quantmap.language.rewording import by_wording, reworded
-from quantmap.quantifiers.logic import HIGHEST, LOWEST, share_of
-from quantmap.quantifiers.scale import ALL, PROBABILITIES, QUANTIFIERS
+from quantmap.quantifiers.logic import DECIMALS, HIGHEST, LOWEST, share_of
+from quantmap.quantifiers.scale import ALL, QUANTIFIERS
 
 if TYPE_CHECKING:
     from quantmap.norms.norms import Norms
@@ -20,6 +21,7 @@ class Labels:
     concepts: list[str]
     features: list[str]
     is_main: np.ndarray  # whether each feature is asked of every concept
+    is_judged: np.ndarray  # or of a fair number, beside a dense grid
     cells: np.ndarray  # numbered row by row, in order
     kinds: np.ndarray  # each cell's entry in the arrays below, which many cells share
     quantifier: np.ndarray
@@ -32,45 +34,58 @@ class Labels:
 
     @classmethod
     def of(cls, norms: "Norms") -> Self:
-        from quantmap.mapping.gp.smoothing import distinctiveness
+        import pandas as pd
+
         from quantmap.mapping.reliability import calibrate
+        from quantmap.mapping.smoothing import distinctiveness
 
-        pairs = norms.pairs[["quantifier", "share", "model_labelled", "listed"]].copy()
+        pairs, weights = norms.pairs, norms.weights.array()
         rows, columns = norms.cells(norms.concepts, norms.features)
-        pairs[PROBABILITIES] = _votes(norms)
-        pairs["calibrated"] = pairs["model_labelled"] & bool(norms.reliability)
-        if (chosen := pairs["calibrated"].to_numpy()).any():
-            labels = norms.quantifiers[chosen]
-            pairs.loc[chosen, PROBABILITIES] = probabilities = calibrate(norms)[chosen]
-            shares = share_of(probabilities, norms.weights.array())
-            pairs.loc[chosen, "share"] = shares.clip(LOWEST[labels], HIGHEST[labels])
-        is_main = places(norms.main_features, norms.features) >= 0
-        usual = (np.bincount(columns, norms.quantifiers) / np.bincount(columns))[columns]
-        stands_out = distinctiveness(norms.quantifiers, usual, len(norms.concepts))
-        pairs["salience"] = np.where(pairs["listed"], norms.quantifiers / ALL, stands_out)
+        listed, by_model = (pairs[name].to_numpy(bool) for name in ("listed", "model_labelled"))
+        probabilities, which = _votes(norms)
+        if (calibrated := by_model & bool(norms.reliability)).any():
+            further, codes = calibrate(norms)
+            which = np.where(calibrated, len(probabilities) + codes, which)
+            probabilities = np.vstack([probabilities, further])
 
-        order = np.argsort(cells := rows * len(norms.features) + columns)
-        kinds = pairs.groupby(list(pairs), sort=False).ngroup().to_numpy()
-        table = pairs.iloc[np.unique(kinds, return_index=True)[1]]
+        # Cells that agree in all of these share an entry. Salience depends on the feature.
+        kinds = np.zeros(len(pairs), int)
+        for part in (which, norms.shares, norms.quantifiers, listed, by_model, columns * ~listed):
+            codes, values = pd.factorize(part)
+            kinds = pd.factorize(kinds * len(values) + codes)[0]
+        first = np.zeros(kinds.max() + 1, int)
+        first[kinds] = np.arange(len(kinds))
+        labels, shares, probabilities = norms.quantifiers[first], norms.shares[first], probabilities[which[first]]
+        # A label that was given as a number keeps it.
+        is_word = calibrated[first] & (shares == weights[labels])
+        believed = share_of(probabilities, weights).round(DECIMALS).clip(LOWEST[labels], HIGHEST[labels])
+        usual = (np.bincount(columns, norms.quantifiers) / np.bincount(columns))[columns[first]]
+        order = np.argsort(cells := rows * len(norms.features) + columns, kind="stable")
         return cls(
             norms.concepts,
             norms.features,
-            is_main,
+            is_main := places(norms.main_features, norms.features) >= 0,
+            (places(norms.judged_features if norms.is_dense else [], norms.features) >= 0) & ~is_main,
             cells[order].astype(np.min_scalar_type(len(norms.concepts) * len(norms.features))),
-            kinds[order].astype(np.min_scalar_type(len(table))),
-            probabilities=table[PROBABILITIES].to_numpy(),
-            **{name: table[name].to_numpy() for name in table if name not in PROBABILITIES},
+            kinds[order].astype(np.min_scalar_type(len(first))),
+            labels.astype(np.int8),
+            np.where(is_word, believed, shares),
+            probabilities,
+            np.where(listed[first], labels / ALL, distinctiveness(labels, usual, len(norms.concepts))),
+            calibrated[first],
+            by_model[first],
+            listed[first],
         )
 
     def find(self, concepts: np.ndarray, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's entry or -1, and the feature under which it was found.
 
-        The parser knows the wordings of the main features. A concept's own are compared here.
+        The parser knows the wordings of the main and judged features. A concept's own are compared here.
         """
         rows, columns = places(self.concepts, concepts), places(self.features, features)
         kinds, names = self._at(rows, columns), np.array(features, object)
         missed = np.flatnonzero(
-            (kinds < 0) & (rows >= 0) & ~(self.is_main[columns] & (columns >= 0))
+            (kinds < 0) & (rows >= 0) & ~((self.is_main | self.is_judged)[columns] & (columns >= 0))
         )
         asked, codes = distinct(rows[missed].tolist())
         wordings = [by_wording(self.own_features(self.concepts[row])) for row in asked]
@@ -84,16 +99,22 @@ class Labels:
 
     def shares(self, concepts: np.ndarray, features: list[str]) -> np.ndarray:
         """Concepts x features, with 0 where there is no label."""
-        kinds = self._at(places(self.concepts, concepts)[:, None], places(self.features, features))
+        kinds = self.entries(concepts, features)
         return np.where(kinds >= 0, self.share[kinds], 0)
 
+    def entries(self, concepts: Iterable[str], features: Iterable[str]) -> np.ndarray:
+        """Concepts x features, with -1 where there is no label."""
+        return self._at(places(self.concepts, concepts)[:, None], places(self.features, features))
+
     def about(self, concept: str) -> dict[str, int]:
-        """Its labelled features, each with its entry."""
+        """Its labelled features, each with its entry. An anchor's thousands are left out."""
         if (row := self.rows.get(concept)) is None:
             return {}
         bounds = np.array([row, row + 1], self.cells.dtype) * len(self.features)
         run = slice(*np.searchsorted(self.cells, bounds))
-        found = zip((self.cells[run] - bounds[0]).tolist(), self.kinds[run].tolist(), strict=True)
+        columns, kinds = self.cells[run] - bounds[0], self.kinds[run]
+        kept = ~self.is_judged[columns] | self.listed[kinds]
+        found = zip(columns[kept].tolist(), kinds[kept].tolist(), strict=True)
         return {self.features[column]: kind for column, kind in found}
 
     def own_features(self, concept: str) -> list[str]:
@@ -114,8 +135,10 @@ class Labels:
         return np.where(is_named & (self.cells[found] == cells), self.kinds[found].astype(int), -1)
 
 
-def _votes(norms: "Norms") -> np.ndarray:
+def _votes(norms: "Norms") -> tuple[np.ndarray, np.ndarray]:
+    """The distinct splits of the vote, and each pair's place among them."""
     codes, given = norms.pairs["labels"].factorize()
-    votes = np.array([[text.split().count(q) for q in QUANTIFIERS] for text in given], float)[codes]
-    votes += (votes.sum(axis=1, keepdims=True) == 0) * np.eye(len(QUANTIFIERS))[norms.quantifiers]
-    return np.asarray(votes / votes.sum(axis=1, keepdims=True))
+    votes = np.array([[text.split().count(q) for q in QUANTIFIERS] for text in given], float)
+    which = np.where(votes.any(axis=1)[codes], len(QUANTIFIERS) + codes, norms.quantifiers)
+    votes = np.vstack([np.eye(len(QUANTIFIERS)), votes])
+    return votes / votes.sum(axis=1, keepdims=True).clip(1), which

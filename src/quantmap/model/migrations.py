@@ -1,18 +1,23 @@
 """Reading a model that was stored in an earlier format. Counts and spaces have not changed.
 
-Format 3 holds the model's `Table`, and a method for large grids in place of `gp`'s part for them.
+Format 3 holds the model's `Table`, and kriges a large grid. A model of one is fitted again,
+from the norms and vectors that it holds, since the networks that read its old parts are gone.
 Format 2 renamed some fields of `gp`, marked listed pairs, and followed an encoder's own settings.
 """
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from quantmap.core.held import Held
 from quantmap.files import storage
-from quantmap.mapping.method import Method
+from quantmap.mapping.imputation import impute
+from quantmap.mapping.kriging.process import Kriging
+from quantmap.mapping.method import Method, Training
 from quantmap.model.packing import unpack
 from quantmap.model.table import Table
 from quantmap.norms.norms import Norms
@@ -29,6 +34,7 @@ _RENAMED = {
     "general": "main_effect",
     "specific": "interaction",
 }
+log = logging.getLogger(__name__)
 
 
 def earlier_parts(folder: Path, manifest: dict[str, Any], kind: type[Method]) -> dict[str, Any]:
@@ -38,9 +44,21 @@ def earlier_parts(folder: Path, manifest: dict[str, Any], kind: type[Method]) ->
         norms = replace(norms, pairs=norms.pairs.assign(listed=~norms.pairs["exhaustive"]))
         spaces = {name: place + PLAIN * place.startswith(PREFIX) for name, place in spaces.items()}
     concepts, features = (Embedded.read(folder, name) for name in ("concepts", "features"))
-    table = Table.of(norms, norms.about(concepts.names), np.load(folder / "completed.npy"), False)
+    trained, fields = norms.about(concepts.names), storage.read_json(folder / "method.json")
+    method: Method
+    if is_large := manifest["method"] == "gp" and bool(fields.pop("dense", None)):
+        log.warning(
+            f"{folder} is a large grid from an earlier release. Its labels are as they were, but it is "
+            "fitted again on opening, so its predictions differ. Save it to do that only once"
+        )
+        features = features.take(Kriging._features_of(trained))
+        with threadpool_limits(1):
+            method = Kriging.fit(Training(trained, impute(concepts, concepts), features))
+    else:
+        method = unpack(kind, folder, "method", fields, _RENAMED)
+    table = Table.of(norms, trained, np.load(folder / "completed.npy"), False, is_large)
     return {
-        "method": _method(folder, kind, manifest["method"] == "gp"),
+        "method": method,
         "read_norms": Held(norms),
         "concepts": concepts,
         "features": features,
@@ -48,12 +66,3 @@ def earlier_parts(folder: Path, manifest: dict[str, Any], kind: type[Method]) ->
         "modifiers": None,
         "spaces": spaces,
     }
-
-
-def _method(folder: Path, kind: type[Method], is_gp: bool) -> Method:
-    fields = storage.read_json(folder / "method.json")
-    if is_gp and (dense := fields.pop("dense", None)):
-        from quantmap.mapping.gp.dense import DenseProcess
-
-        kind, fields = DenseProcess, dense | {"shares": fields["shares"]}
-    return unpack(kind, folder, "method", fields, _RENAMED)

@@ -4,13 +4,13 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from quantmap.core.errors import QuantmapError, wrong_type
 from quantmap.core.plugins import only_subclass, run_file
-from quantmap.english.embedders import DEFINITIONS_BY, EMBEDDERS, Definitions
+from quantmap.english.embedders import BY, EMBEDDERS
 from quantmap.files import storage
 from quantmap.vectors.arrays import in_memory, read_arrays, with_word_list
 from quantmap.vectors.cut import cut_space
@@ -37,7 +37,7 @@ def open_source(
     elif not isinstance(given, str | os.PathLike):
         raise wrong_type("vectors", given, TAKEN)
     elif str(given) in EMBEDDERS:
-        return EMBEDDERS[str(given)]()
+        return cast(Embedder, EMBEDDERS[str(given)]())
     elif is_encoder(str(given)):
         return Encoder(str(given))
     elif is_own_embedder(given):
@@ -66,8 +66,9 @@ def open_stored(name: str, model: Path, min_frequency: int) -> Embedder:
     """The source that `Embedder._store` gave this name."""
     if name.startswith(OWN):
         return Awaited(name.removeprefix(OWN))
-    if name.startswith(DEFINITIONS_BY + PREFIX):
-        return Definitions(encoder=Encoder(name.removeprefix(DEFINITIONS_BY)))
+    kind, _, encoder = name.partition(BY)
+    if kind in EMBEDDERS and encoder.startswith(PREFIX):
+        return cast(Embedder, EMBEDDERS[kind](encoder=Encoder(encoder)))
     if name.startswith(PREFIX) or name in EMBEDDERS:
         return open_source(name)
     folder = model / Path(name).name

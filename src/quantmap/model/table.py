@@ -1,15 +1,13 @@
 """All that a model knows without its vectors: its labels, its names, and how they are worded."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from quantmap.files import storage
 from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.language.rewording import by_wording
 from quantmap.model.labels import Labels
-from quantmap.model.packing import pack, unpack
 
 if TYPE_CHECKING:
     from quantmap.norms.norms import Norms
@@ -20,7 +18,10 @@ class Table:
     labels: Labels
     concepts: list[str]  # those that were trained on
     features: list[str]  # those that are asked of every concept
-    completed: np.ndarray  # their shares: the gold where there is one, else predicted
+    judged: list[str]  # further ones, which are filled in from their labels on some concepts
+    wordings: dict[str, list[str]]  # of both, by `wording_key`
+    synonyms: dict[str, str]  # other words for its concepts
+    completed: np.ndarray  # shares of `features`: the gold where there is one, else predicted
     concept_forms: dict[str, list[str]]  # singular and plural
     feature_forms: dict[str, list[str]]
     capitalised: dict[str, str]
@@ -31,14 +32,18 @@ class Table:
 
     @classmethod
     def of(
-        cls, norms: "Norms", trained: "Norms", completed: np.ndarray, knows_modifiers: bool
+        cls, norms: "Norms", trained: "Norms", completed: np.ndarray, knows_modifiers: bool, is_filled: bool = False
     ) -> Self:
         """`trained` is the part of `norms` whose concepts have vectors."""
         spellings = {} if norms.is_dense else norms.spellings  # too many to inflect in advance
+        judged = trained.judged_features[len(trained.shared_features) :] if is_filled else []
         return cls(
             Labels.of(norms),
             trained.concepts,
             trained.main_features,
+            judged,
+            by_wording([*trained.main_features, *judged]) if judged else {},
+            dict(norms.synonyms),
             completed.astype(np.float32),
             {concept: list(concept_forms(concept)) for concept in norms.concepts if spellings},
             {feature: list(predicate_forms(spelt)) for feature, spelt in spellings.items()},
@@ -48,12 +53,3 @@ class Table:
             predicts_labels=knows_modifiers and bool(norms.reliability),
             knows_modifiers=knows_modifiers,
         )
-
-    def save(self, folder: Path) -> None:
-        with storage.writing(folder, "table", force=True) as draft:
-            pack(self, draft.path, "table")
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        storage.read_manifest(folder, "table")
-        return unpack(cls, folder, "table")

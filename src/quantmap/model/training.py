@@ -2,19 +2,21 @@
 
 import logging
 from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from quantmap.context.examples import Modifiers
+from quantmap.context.examples import Modifiers, shared_examples
 from quantmap.core.held import Held
-from quantmap.english.embedders import Definitions
+from quantmap.english.embedders import Definitions, Glosses
 from quantmap.evaluation.coverage import check_coverage
 from quantmap.language.lookup import EXACT
-from quantmap.mapping.gp.dense import DenseProcess
 from quantmap.mapping.imputation import impute
+from quantmap.mapping.kriging.process import Kriging
 from quantmap.mapping.method import FOLDER, Method, Training, find_method
 from quantmap.mapping.options import Options
 from quantmap.mapping.thresholding import QuantifierThresholds
@@ -57,20 +59,23 @@ def fit_model(
             f"left out, with their {pairs:,} pairs, for want of a vector: {_some(left_out)}"
         )
 
-    concepts, names = concepts.take(usable_norms.concepts), usable_norms.features
+    concepts, names = concepts.take(usable_norms.concepts), kind._features_of(usable_norms)
     features = Embedded(names, {k: feature_vectors(source, names) for k, source in sources.items()})
-    training = Training(usable_norms, impute(concepts, concepts), features, options)
-    fitted, thresholds, completed = _fit(kind, training)
-    modifiers = None
-    if norms.restricted and isinstance(fitted, DenseProcess) and Definitions() in sources.values():
-        with threadpool_limits(1):
-            modifiers = Modifiers.fit(usable_norms)
+    training = _training(usable_norms, concepts, features, sources, options)
+    # Modifiers are learnt beside the method, on a second core if there is one.
+    with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
+        has_examples = bool(norms.restricted) and next(iter(sources.values())) in (Definitions(), Glosses())
+        shared = pool.submit(lambda: shared_examples(usable_norms).fit() if has_examples else None)
+        fitted, thresholds, completed = _fit(kind, training)
+        modifiers, on_shared = None, shared.result()
+        if on_shared and isinstance(fitted, Kriging):
+            modifiers = Modifiers.fit(usable_norms, on_shared, fitted, features)
     return Fitted(
         Path(method).stem if Path(method).parent == FOLDER else method,
         fitted,
         thresholds,
         modifiers,
-        Table.of(norms, usable_norms, completed, modifiers is not None),
+        Table.of(norms, usable_norms, completed, modifiers is not None, isinstance(fitted, Kriging)),
         Held(norms),
         concepts,
         features,
@@ -81,19 +86,24 @@ def fit_model(
 
 def refit_without(model: Fitted, held_out: Collection[str]) -> Fitted:
     """The model trained again, from its stored vectors, as if these concepts had no labels."""
-    norms = model.norms.about(set(model.concepts.names) - set(held_out))
-    concepts, features = model.concepts.take(norms.concepts), model.features.take(norms.features)
+    norms, kind = model.norms.about(set(model.concepts.names) - set(held_out)), type(model.method)
+    concepts, features = model.concepts.take(norms.concepts), model.features.take(kind._features_of(norms))
     components = int(model.method.choices().get("components", 0)) or "auto"
-    options = Options.checked(components=components)
-    method, thresholds, completed = _fit(
-        type(model.method), Training(norms, impute(concepts, concepts), features, options)
-    )
+    training = _training(norms, concepts, features, model.sources, Options.checked(components=components))
+    method, thresholds, completed = _fit(kind, training)
     # What modifiers do was learnt with the held-out concepts' labels, so it is left out.
     table = replace(
-        Table.of(norms, norms, completed, False), predicts_labels=model.table.predicts_labels
+        Table.of(norms, norms, completed, False, kind is Kriging), predicts_labels=model.table.predicts_labels
     )
     parts = method, thresholds, None, table, Held(norms), concepts, features
     return Fitted(model.method_name, *parts, model.sources, model.min_frequency)
+
+
+def _training(
+    norms: Norms, concepts: Embedded, features: Embedded, sources: Mapping[str, Embedder], options: Options
+) -> Training:
+    claims = next((cache(s.claims) for s in sources.values() if isinstance(s, Definitions)), None)
+    return Training(norms, replace(impute(concepts, concepts), claims=claims), features, options)
 
 
 def _fit(

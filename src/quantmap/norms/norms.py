@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from quantmap.quantifiers.scale import MOST, QUANTIFIERS
 from quantmap.quantifiers.weights import Weights
 
 DENSE_CELLS, DENSE_CONCEPTS = 100_000, 300
+FEWEST_JUDGED = 20  # concepts, from which a feature of dense norms is filled in for the rest
 
 
 class Remark(NamedTuple):
@@ -49,51 +51,60 @@ class Norms:
     # From a folder of norms: how far its labels repeat, and those that change in kinds such as "dead owl".
     reliability: Mapping[str, Any] = field(default_factory=dict)
     restricted: Mapping[str, dict[str, int]] = field(default_factory=dict)
+    synonyms: Mapping[str, str] = field(default_factory=dict)  # other words for its concepts
 
     def __len__(self) -> int:
         return len(self.pairs)
 
     @cached_property
     def concepts(self) -> list[str]:
-        return sorted(self.pairs["concept"].unique())
+        return sorted(self._coded[0][1])
 
     @cached_property
     def features(self) -> list[str]:
-        return sorted(self.pairs["feature"].unique())
+        return sorted(self._coded[1][1])
 
     @cached_property
     def spellings(self) -> dict[str, str]:
         """Each feature with its capitals, where any set gives it some."""
-        spelt = self.pairs[["feature", "spelling"]].drop_duplicates().sort_values("spelling")
+        spelt = self.pairs[["feature", "spelling"]].drop_duplicates().astype(str).sort_values("spelling")
         spelt = spelt.drop_duplicates("feature").sort_values("feature")
         return dict(zip(spelt["feature"].tolist(), spelt["spelling"].tolist(), strict=True))
 
     @cached_property
     def capitalised(self) -> dict[str, str]:
         """`spellings`, for just the features that have capitals."""
-        return self.where((self.pairs["spelling"] != self.pairs["feature"]).to_numpy()).spellings
+        return {feature: spelt for feature, spelt in self.spellings.items() if spelt != feature}
 
     @cached_property
     def is_dense(self) -> bool:
-        """Whether most of the norms are a large grid of shared features, nearly all annotated."""
+        """Whether much of the norms is a large grid of shared features, nearly all annotated."""
         cells = len(self.shared_concepts) * len(self.shared_features)
         return (
-            cells >= max(DENSE_CELLS, len(self) / 2) and len(self.shared_concepts) >= DENSE_CONCEPTS
+            cells >= max(DENSE_CELLS, len(self) / 4) and len(self.shared_concepts) >= DENSE_CONCEPTS
         )
 
     @cached_property
     def shared_features(self) -> list[str]:
         """Those that exhaustive sets ask of at least half of all the concepts."""
-        counts = self.pairs["feature"][self.pairs["exhaustive"]].value_counts()
-        return sorted(counts.index[counts >= len(self.concepts) / 2])
+        return self._asked_of(len(self.concepts) / 2)
+
+    @cached_property
+    def judged_features(self) -> list[str]:
+        """The shared ones, and then the others that exhaustive sets ask of a fair number."""
+        return list(dict.fromkeys([*self.shared_features, *self._asked_of(FEWEST_JUDGED)]))
+
+    def _asked_of(self, concepts: float) -> list[str]:
+        codes, names = self._coded[1]
+        counts = np.bincount(codes[self.pairs["exhaustive"].to_numpy(bool)], minlength=len(names))
+        return sorted(names[counts >= concepts])
 
     @cached_property
     def shared_concepts(self) -> list[str]:
         """Those with a label on nine in ten of the shared features."""
-        counts = self.pairs["concept"][
-            self.pairs["feature"].isin(self.shared_features)
-        ].value_counts()
-        return sorted(counts.index[counts >= 0.9 * len(self.shared_features)])
+        rows, columns = self.cells(self.concepts, self.shared_features)
+        counts = np.bincount(rows[columns >= 0], minlength=len(self.concepts))
+        return list(compress(self.concepts, counts >= max(1, 0.9 * len(self.shared_features))))
 
     @property
     def main_features(self) -> list[str]:
@@ -113,7 +124,7 @@ class Norms:
         return bool(self.pairs["model_labelled"].any())
 
     def where(self, kept: np.ndarray) -> "Norms":
-        return replace(self, pairs=self.pairs[kept].reset_index(drop=True))
+        return self if np.all(kept) else replace(self, pairs=self.pairs[kept].reset_index(drop=True))
 
     def about(self, concepts: Collection[str]) -> "Norms":
         return self.where(self.pairs["concept"].isin(concepts).to_numpy())
@@ -135,22 +146,27 @@ class Norms:
 
     @cached_property
     def _coded(self) -> list[tuple[np.ndarray, pd.Index]]:
-        return [pd.factorize(self.pairs[column]) for column in ("concept", "feature")]
+        found = (pd.factorize(self.pairs[column]) for column in ("concept", "feature"))
+        return [(codes.astype(np.int32), names.astype(str)) for codes, names in found]
 
     def matrix(
         self, concepts: Sequence[str], features: Sequence[str], missing: float = 0.0
     ) -> np.ndarray:
         """Shares, concepts x features."""
+        return self._grid(self.shares, concepts, features, missing)
+
+    def _grid(
+        self, values: np.ndarray, concepts: Sequence[str], features: Sequence[str], missing: float
+    ) -> np.ndarray:
         rows, columns = self.cells(concepts, features)
         inside = (rows >= 0) & (columns >= 0)
         matrix = np.full((len(concepts), len(features)), missing)
-        matrix[rows[inside], columns[inside]] = self.shares[inside]
+        matrix[rows[inside], columns[inside]] = values[inside]
         return matrix
 
     def rank_matrix(self, concepts: Sequence[str], features: Sequence[str]) -> np.ndarray:
         """Quantifiers from 0 to 4, concepts x features. A gap takes its feature's median."""
-        ranked = replace(self, pairs=self.pairs.assign(share=self.quantifiers))
-        ranks = ranked.matrix(concepts, features, np.nan)
+        ranks = self._grid(self.quantifiers, concepts, features, np.nan)
         if (gaps := np.isnan(ranks)).any():
             ranks = np.where(gaps, np.nanmedian(ranks, axis=0), ranks)
         return ranks.astype(np.int8)
@@ -209,6 +225,7 @@ class Norms:
         self.pairs.to_parquet(folder / f"{name}.parquet")
         facts = {"weights": self.weights.model_dump(), "types": self.types, "notices": self.notices}
         facts |= {"reliability": self.reliability, "restricted": self.restricted}
+        facts["synonyms"] = self.synonyms
         storage.write_json(folder / f"{name}.json", facts | {"remarks": self.remarks})
 
     @classmethod
@@ -222,4 +239,5 @@ class Norms:
             tuple(facts.get("notices", ())),
             facts.get("reliability", {}),
             facts.get("restricted", {}),
+            facts.get("synonyms", {}),
         )

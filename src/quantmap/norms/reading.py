@@ -184,7 +184,7 @@ def _unlisted(norms: Norms, told: str | None) -> tuple[bool, list[str]]:
     )
     taken = _UNLISTED["not-asked" if is_exhaustive else "not-mentioned"]
     notice = (
-        f"{cells - len(norms):,} unlisted pairs are taken as {taken}; "
+        f"{cells - len(norms):,} unlisted {'pair is' if cells == len(norms) + 1 else 'pairs are'} taken as {taken}; "
         f"--unlisted sets this to {', '.join(_UNLISTED)}"
     )
     return is_exhaustive, [notice] * (len(norms) < cells)

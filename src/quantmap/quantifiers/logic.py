@@ -11,6 +11,7 @@ HOLDS = np.array(
 )
 # The shares that a reader would accept beside each quantifier.
 LOWEST, HIGHEST = np.array([0, 0, 0.1, 0.5, 0.9]), np.array([0.05, 0.25, 0.7, 1, 1])
+DECIMALS = 3  # of a share from a large table. Further digits would order the "no"s by noise.
 TORN_FROM = 0.25  # the probability at each end of the scale
 
 

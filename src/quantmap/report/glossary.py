@@ -41,6 +41,7 @@ _SPACES = {
 _SOURCES = {
     "trained": "Word vectors that word2vec learnt from the corpus, by predicting words' neighbours.",
     "pinned:google-news": "The word2vec vectors that Mikolov et al. (2013) learnt from Google News.",
+    "builtin:glosses": "Word vectors that encode the first words of each definition in WordNet.",
     "builtin:definitions": "Word vectors that encode each word's definition in WordNet.",
     "builtin:taxonomy": "Word vectors that mark the broader kinds above each word in WordNet.",
 }

@@ -23,6 +23,8 @@ _PUBLISHED = {
     "pinned:forbes-train": _FORBES.format("training"),
     "pinned:forbes-test": _FORBES.format("test"),
     "pinned:coda": "CoDa (Paik et al. 2021): people's ratings of the colours of everyday objects.",
+    "pinned:misra": "True pairs from the CSLB norms, each with a false one on a like concept "
+    "(Misra et al. 2022).",
     "builtin:english": "The norms of quantmap's built-in model. A language model labelled them.",
     "builtin:starter-general.tsv": "Small norms on everyday nouns, labelled by a language model.",
     "builtin:starter-animals.tsv": "Small norms on animals, labelled by a language model.",

@@ -1,7 +1,7 @@
 """Concepts or features with their vectors in several spaces."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,7 @@ class Embedded:
     names: list[str]
     vectors: dict[str, np.ndarray]  # by space, (names, dimensions); NaN where a name has none
     covariates: Covariates | None = None  # of concepts, with each feature
+    claims: Callable[[str], dict[str, int]] | None = None  # what a concept's definition says
 
     def __len__(self) -> int:
         return len(self.names)
@@ -27,7 +28,7 @@ class Embedded:
     def take(self, names: Iterable[str]) -> "Embedded":
         rows = [self.rows[name] for name in names]
         vectors = {space: matrix[rows] for space, matrix in self.vectors.items()}
-        return Embedded([self.names[row] for row in rows], vectors, self.covariates)
+        return replace(self, names=[self.names[row] for row in rows], vectors=vectors)
 
     def has(self, space: str) -> np.ndarray:
         return np.asarray(~np.isnan(self.vectors[space][:, 0]))
@@ -36,7 +37,7 @@ class Embedded:
     def stack(cls, parts: Sequence["Embedded"]) -> "Embedded":
         """All the parts' names, in the same spaces."""
         vectors = {k: np.vstack([part.vectors[k] for part in parts]) for k in parts[0].vectors}
-        return cls([name for part in parts for name in part.names], vectors)
+        return cls([name for part in parts for name in part.names], vectors, claims=parts[0].claims)
 
     def write(self, folder: Path, name: str) -> None:
         storage.write_json(folder / f"{name}.json", [self.names, list(self.vectors)])

@@ -13,9 +13,10 @@ from scipy.special import expit
 
 from quantmap.core.errors import QuantmapError
 from quantmap.mapping.gp.classifier import QuantifierClassifier
-from quantmap.mapping.gp.dense import DenseProcess, typical_shares
 from quantmap.mapping.gp.hurdle import HurdleModel
 from quantmap.mapping.kernels import TrainingVectors
+from quantmap.mapping.kriging.filling import typical_shares
+from quantmap.mapping.kriging.process import Kriging
 from quantmap.mapping.method import FEWEST_CONCEPTS, Answer, Method, Prediction, Training
 from quantmap.norms.norms import Norms
 from quantmap.quantifiers.logic import given_some, share_of
@@ -23,7 +24,7 @@ from quantmap.quantifiers.scale import NO, SOME
 from quantmap.vectors.embedded import Embedded
 
 # Of pairs, concepts, features, and concepts x features.
-LIMITS, DENSE_LIMITS = (500_000, 3_000, 5_000, 8_000_000), (4_000_000, 8_000, 80_000, 4_000_000)
+LIMITS, DENSE_LIMITS = (500_000, 3_000, 5_000, 8_000_000), (8_000_000, 10_000, 20_000, 5_000_000)
 NEIGHBOURS = 5
 ENOUGH_LABELS = 10
 # In the members' standard deviations: how far below their mean trust is even, at most; and how
@@ -39,8 +40,12 @@ class GaussianProcessMethod(Method):
     exhaustive: QuantifierClassifier | None
 
     @classmethod
+    def _features_of(cls, norms: Norms) -> list[str]:
+        return Kriging._features_of(norms) if norms.is_dense else norms.features
+
+    @classmethod
     def check(cls, norms: Norms) -> None:
-        concepts, features = len(norms.concepts), len(norms.features)
+        concepts, features = len(norms.concepts), len(cls._features_of(norms))
         sizes = len(norms), concepts, features, concepts * len(norms.main_features)
         names = "annotated pairs", "concepts", "features", "concepts x features"
         limits = DENSE_LIMITS if norms.is_dense else LIMITS
@@ -56,7 +61,7 @@ class GaussianProcessMethod(Method):
         norms = training.norms
         cls.check(norms)
         if norms.is_dense:
-            return DenseProcess.fit(training)
+            return Kriging.fit(training)
         exhaustive = norms.where(norms.pairs["exhaustive"].to_numpy())
         relevant = norms.where(norms.pairs["listed"].to_numpy() | (norms.quantifiers >= SOME))
         if not norms.pairs["listed"].any() or not _tells_relevance(relevant):

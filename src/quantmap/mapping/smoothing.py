@@ -1,12 +1,10 @@
-"""Smoothing a complete grid of labels by what each concept's other labels imply. Needs no vectors."""
+"""What a complete grid of labels implies of each of its cells. Needs no vectors."""
 
 import numpy as np
 
 from quantmap.quantifiers.scale import ALL, QUANTIFIERS
 
 RIDGE = 0.05  # for each concept
-# The weight of the other labels. This best predicts a second, independent labelling of `english`.
-SMOOTHING = 0.2
 
 
 def residuals(labels: np.ndarray) -> np.ndarray:
@@ -15,11 +13,6 @@ def residuals(labels: np.ndarray) -> np.ndarray:
     covariance = centred.T @ centred + RIDGE * len(labels) * np.eye(labels.shape[1])
     precision = np.linalg.inv(covariance)
     return np.asarray(centred @ precision / precision.diagonal())
-
-
-def smoothed_ranks(labels: np.ndarray) -> np.ndarray:
-    """From 0 (no) to 4 (all)."""
-    return np.asarray(np.clip(labels - SMOOTHING * residuals(labels), 0, ALL), np.float32)
 
 
 def probabilities_at(ranks: np.ndarray) -> np.ndarray:

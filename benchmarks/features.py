@@ -1,0 +1,106 @@
+"""How well `english` knows any feature, on the sets of people's judgements that it was developed on.
+
+    python benchmarks/features.py DATA [PART...]
+
+DATA is a folder with pomerleau-half.csv and val_1ns.csv. The parts are pomerleau, taught, misra,
+leuven and coverage. Each figure has a 95% interval from resampling its features.
+"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import roc_auc_score
+
+import quantmap
+from quantmap.api import default_model
+from quantmap.evaluation.measures import ACCEPTED_FROM, spearman_within
+
+DATA, DRAWS, LESSONS = Path(sys.argv[1]), 100, 60
+MODEL = quantmap.load()  # english, unless $QUANTMAP_MODEL names a copy
+Measure = Callable[[pd.DataFrame], float]
+
+
+def show(name: str, table: pd.DataFrame, measure: Measure) -> None:
+    groups, random = list(table.groupby("feature").indices.values()), np.random.default_rng(0)
+    draws = (random.integers(len(groups), size=len(groups)) for _ in range(DRAWS))
+    scores = [measure(table.iloc[np.concatenate([groups[i] for i in draw])]) for draw in draws]
+    low, high = np.quantile(scores, [0.025, 0.975])
+    print(f"{name}: {measure(table):.3f} [{low:.3f}, {high:.3f}], n = {len(table):,}", flush=True)
+
+
+def answered(gold: pd.DataFrame, model: quantmap.Model = MODEL) -> pd.DataFrame:
+    """With a baseline: each feature's mean over the concepts of the other nine tenths."""
+    table = model.predict(gold[["concept", "feature", "gold"]].reset_index(drop=True))
+    table["gold"], folds = gold["gold"].to_numpy(), pd.factorize(table["concept"])[0] % 10
+    whole, fold = table.groupby("feature")["gold"], table.groupby(["feature", folds])["gold"]
+    sums, sizes = (whole.transform(how) - fold.transform(how) for how in ("sum", "size"))
+    table["baseline"] = (sums / sizes).fillna(table["gold"].mean())
+    if blank := table["share"].isna().sum():
+        print(f"({blank:,} of {len(table):,} pairs have no answer, and are left out)")
+    table["affirmed"] = table["quantifier"].isin(["some", "most", "all"])
+    return table[table["share"].notna()]
+
+
+def show_auc(name: str, table: pd.DataFrame, is_true: pd.Series) -> None:
+    table = table.assign(is_true=is_true)
+    show(f"{name}, AUC", table, lambda t: roc_auc_score(t["is_true"], t["share"]))
+    show("  baseline", table, lambda t: roc_auc_score(t["is_true"], t["baseline"]))
+
+
+def show_within(name: str, table: pd.DataFrame) -> None:
+    found = spearman_within(table.assign(predicted=table["share"]), "feature").dropna()
+    show(f"{name}, Spearman within a feature", found.to_frame("rho").reset_index(), lambda t: t["rho"].mean())
+
+
+def ratings() -> pd.DataFrame:
+    grid = pd.read_csv(DATA / "pomerleau-half.csv", keep_default_na=False)
+    table = grid.melt("concept", var_name="feature", value_name="gold")
+    return table.assign(gold=(table["gold"] - 1) / 4)
+
+
+def pomerleau() -> None:
+    show_within("Pomerleau", table := answered(ratings()))
+    clear, true = table[table["gold"].isin([0, 1])], table[table["gold"] == 1]
+    show_auc("Pomerleau, 5 against 1", clear, clear["gold"] == 1)
+    show("rated 5, known and affirmed", true, lambda t: (t["known"] & t["affirmed"]).mean())
+    show("rated 5, known and denied", true, lambda t: (t["known"] & ~t["affirmed"]).mean())
+    show("rated 1, known and affirmed", clear[clear["gold"] == 0], lambda t: (t["known"] & t["affirmed"]).mean())
+
+
+def taught() -> None:
+    """Each feature is taught with the ratings of the same random nouns, and scored on the others."""
+    table = ratings()
+    nouns = np.random.default_rng(0).choice(table["concept"].unique(), LESSONS, replace=False)
+    is_lesson = table["concept"].isin(nouns)
+    model = quantmap.load(default_model(), norms=table[is_lesson].rename(columns={"gold": "share"}))
+    show_within("taught", answered(table[~is_lesson], model))
+    show_within("  untaught", answered(table[~is_lesson]))
+
+
+def misra() -> None:
+    table = answered(pd.read_csv(DATA / "val_1ns.csv").rename(columns={"label": "gold"}))
+    show_auc("Misra", table, table["gold"] == 1)
+    for name, said in (("Misra, F1", table["affirmed"]), ("  always yes", True)):
+        show(name, table.assign(yes=said), lambda t: 2 * (t["yes"] * t["gold"]).sum() / (t["yes"] + t["gold"]).sum())
+
+
+def leuven() -> None:
+    pairs = quantmap.read_norms("pinned:leuven-animals", "pinned:leuven-artifacts").pairs
+    table = answered(pairs.rename(columns={"share": "gold"}))
+    clear = table[(table["gold"] == 0) | (table["gold"] >= ACCEPTED_FROM)]
+    show_auc("Leuven", clear, clear["gold"] > 0)
+
+
+def coverage() -> None:
+    concepts = quantmap.read_norms("pinned:qmr").concepts
+    table = MODEL.predict([(concept, "is_small") for concept in concepts])
+    print(f"QMR's concepts that have labels: {(table['annotated'] != '').mean():.3f}")
+    print("  without:", *table["concept"][table["annotated"] == ""])
+
+
+PARTS = {part.__name__: part for part in (pomerleau, taught, misra, leuven, coverage)}
+for name in sys.argv[2:] or PARTS:
+    PARTS[name]()

@@ -1,0 +1,43 @@
+"""From kriged values and further evidence to the probabilities of the five quantifiers."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from quantmap.core.arrays import softmax
+from quantmap.quantifiers.scale import ALL, QUANTIFIERS
+
+INVERSE_PENALTY = 1.0  # on standardised predictors
+
+
+@dataclass(frozen=True)
+class Link:
+    """Multinomial logistic regression, fitted on cells that were held out of the kriging."""
+
+    slopes: np.ndarray  # (predictors, quantifiers)
+    intercepts: np.ndarray
+
+    @classmethod
+    def fit(cls, predictors: np.ndarray, quantifiers: np.ndarray) -> Self:
+        from sklearn.linear_model import LogisticRegression
+
+        # One example of each quantifier at the centre, so that none is ever impossible.
+        every, centre = np.arange(len(QUANTIFIERS)), predictors.mean(axis=0, dtype=float)
+        scale = predictors.std(axis=0, dtype=float) + 0.05
+        x = np.vstack([(predictors - centre) / scale, np.zeros((len(every), len(centre)))])
+        fitted = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cholesky", tol=3e-4)
+        slopes = fitted.fit(x, np.append(quantifiers, every)).coef_.T / scale[:, None]
+        return cls(slopes, fitted.intercept_ - centre @ slopes)
+
+    def probabilities(self, predictors: np.ndarray) -> np.ndarray:
+        return softmax(predictors @ self.slopes + self.intercepts, axis=-1)
+
+
+def from_kriging(values: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """Predictors, from each cell's `moments` and the mean rank of its feature."""
+    rank, middling = values.T
+    inside = rank.clip(0, ALL)
+    ends = np.log(inside + 0.1), np.log(ALL - inside + 0.1)
+    share = middling.clip(0, ALL) / (inside * (ALL - inside) + 0.3)
+    return np.column_stack([rank, *ends, middling, share.clip(0, 1.5), np.log(usual.clip(0) + 0.02)])

@@ -1,0 +1,63 @@
+"""The features that were listed for single concepts, as evidence on any feature with their words."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from quantmap.core.arrays import distinct
+from quantmap.mapping.kriging.words import WordIndex, content_words
+from quantmap.quantifiers.scale import FEW, MOST, NO
+
+if TYPE_CHECKING:
+    from quantmap.norms.norms import Norms
+
+SHARPNESS = 3  # the power of a cosine, so that one word in common counts for little
+LEAST_MATCH = 0.25
+
+
+@dataclass(frozen=True)
+class Listings:
+    """Each concept's name counts as a feature of it, too."""
+
+    wordings: WordIndex  # an entry for each listed pair
+    rows: np.ndarray
+    sides: np.ndarray  # 0 for most or all, 1 for few or some, and 2 for no
+    concepts: int
+
+    @classmethod
+    def of(cls, norms: "Norms", concepts: list[str]) -> Self:
+        rows, pairs = norms.cells(concepts, [])[0], norms.pairs
+        kept = np.flatnonzero(pairs["listed"].to_numpy() & (rows >= 0))
+        labels = np.append(norms.quantifiers[kept], np.full(len(concepts), MOST))
+        return cls(
+            WordIndex.of([*pairs["feature"].iloc[kept].tolist(), *concepts], content_words),
+            np.append(rows[kept], np.arange(len(concepts))).astype(np.int32),
+            np.select([labels >= MOST, labels >= FEW, labels == NO], [0, 1, 2]).astype(np.int8),
+            len(concepts),
+        )
+
+    def predictors(
+        self,
+        features: np.ndarray,
+        rows: np.ndarray,
+        neighbours: np.ndarray,
+        is_held_out: bool = False,
+    ) -> np.ndarray:
+        """For each cell: the concept's likest listing on each side; its neighbours'; and everyone's.
+
+        A row of -1 has no listings. A feature that `is_held_out` is not evidence of itself.
+        """
+        names, codes = distinct(features)
+        found, order = np.zeros((len(rows), 6), np.float32), np.argsort(codes, kind="stable")
+        for name, cells in zip(names, np.split(order, np.cumsum(np.bincount(codes))), strict=False):
+            cosines = self.wordings.cosines(name, content_words)
+            near = np.flatnonzero(cosines > LEAST_MATCH)
+            near = near[cosines[near] < 0.999] if is_held_out else near
+            likest = np.zeros((self.concepts + 1, 3), np.float32)
+            np.maximum.at(likest, (self.rows[near], self.sides[near]), cosines[near])
+            support, own = np.maximum(likest[:, 0], likest[:, 1]) ** SHARPNESS, likest[rows[cells]]
+            found[cells, :3], found[cells, 3] = own**SHARPNESS, own[:, 0]
+            found[cells, 4] = np.log1p(100 * support[neighbours[cells]].mean(axis=1))
+            found[cells, 5] = np.log1p(300 * support.mean())
+        return found

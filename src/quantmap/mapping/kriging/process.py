@@ -1,0 +1,284 @@
+"""One model of a large table of labels, in which every concept has the same shared features.
+
+`Filled` completes the columns that have some labels. A new concept is then kriged from the rows
+whose vectors are nearest, and a new wording from the columns whose wordings are nearest. So a
+cell is a weighted sum of the table, which a multinomial logit turns into probabilities.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from quantmap.core.arrays import objects, places
+from quantmap.language.rewording import wording_key
+from quantmap.mapping.kriging import teaching
+from quantmap.mapping.kriging.filling import NEIGHBOURS, Filled, judged_cells
+from quantmap.mapping.kriging.link import Link, from_kriging
+from quantmap.mapping.kriging.scale import from_bytes, moments, weighted_sum
+from quantmap.mapping.kriging.teaching import Lessons
+from quantmap.mapping.kriging.weights import Directions, Weights, kriging_weights, nearest
+from quantmap.mapping.kriging.wordings import Wordings
+from quantmap.mapping.kriging.words import MENTIONED, content_words
+from quantmap.mapping.method import Answer, Method, Prediction, Training
+from quantmap.mapping.smoothing import distinctiveness, probabilities_at
+from quantmap.quantifiers.logic import expected_rank, given_some
+from quantmap.quantifiers.scale import ALL, NO, QUANTIFIERS
+from quantmap.vectors.embedded import Embedded
+
+if TYPE_CHECKING:
+    from quantmap.norms.norms import Norms
+
+NEAREST, GAMMA, NOISE = 120, 1.25, 0.1  # for a new concept
+UNFAMILIAR_SHARE = 0.005  # of the known concepts are as far from the others as a far word is
+# What the link is fitted on: concepts that pass for new, wordings that do, and cells of each case.
+HELD_OUT_CONCEPTS, HELD_OUT_FEATURES, CELLS = 500, 1000, 20_000
+BY_BREADTH = 1.0
+BLOCK = 400  # concepts that are kriged at once
+
+
+class Side(NamedTuple):
+    """The concepts or the features of a question, in terms of the table's."""
+
+    items: Embedded
+    own: np.ndarray  # each one's place in the table, or -1
+    weights: Weights
+
+
+@dataclass(frozen=True)
+class Kriging(Method):
+    reads_wording = True
+    filled: Filled
+    concepts: Directions
+    wordings: Wordings
+    least_nearness: float = 0.0
+    link: Link | None = None
+    lessons: Lessons | None = None  # a user's labels, given when the model is asked
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        filled = Filled.fit(training.norms, training.options.seed)
+        concepts, features = training.concepts.take(filled.concepts), training.features.take(filled.features)
+        return cls(filled, Directions.of(concepts), Wordings.of(features))._calibrated(training)
+
+    @classmethod
+    def _features_of(cls, norms: "Norms") -> list[str]:
+        return norms.judged_features
+
+    def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
+        shape = len(concepts), len(features)
+        found = self._predict_cells(concepts, features, np.ones(shape, bool))
+        return found._map(lambda values: values.reshape(*shape, *values.shape[1:]))
+
+    def _predict_cells(self, concepts: Embedded, features: Embedded, cells: np.ndarray) -> Prediction:
+        assert self.link
+        filled, (rows, columns) = self.filled, np.nonzero(cells)
+        subjects, predicates = self.rows(concepts), self.columns(features)
+        values, doubt = self._taught(subjects, predicates)
+        values, doubt = values[cells], doubt[cells]
+        row, column = subjects.own[rows], predicates.own[columns]
+        is_shared = (column >= 0) & (column < filled.shared)
+        is_inside = (row >= 0) & (column >= 0) & (is_shared | (doubt == 1))
+
+        found = np.empty((len(rows), len(QUANTIFIERS)))
+        found[is_inside & is_shared] = probabilities_at(values[is_inside & is_shared, 0].clip(0, ALL))
+        if (chosen := is_inside & ~is_shared).any():
+            found[chosen] = filled.probabilities(row[chosen], column[chosen])
+        if (chosen := ~is_inside).any():
+            where = rows[chosen], columns[chosen]
+            x = self._predictors(subjects, predicates, *where, values[chosen], doubt[chosen])
+            found[chosen] = self.link.probabilities(x)
+        ranks = expected_rank(found)
+        stands_out = distinctiveness(ranks, filled.usual[column, 0].clip(0), len(filled.concepts))
+        overall, relevant = (Answer(filled.share_of(p), p) for p in (found, given_some(found)))
+        return Prediction(overall, relevant, np.where(is_shared, stands_out, ranks / ALL))
+
+    def _is_supported(self, features: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        return self.filled.is_sure(places(self.filled.features, features), probabilities)
+
+    def is_unfamiliar(self, concepts: Embedded) -> np.ndarray:
+        cosines = self.concepts.like(concepts) @ self.concepts.vectors.T
+        return np.asarray(cosines.max(axis=1) < self.least_nearness)
+
+    def rows(self, concepts: Embedded, is_held_out: bool = False) -> Side:
+        own = places(self.filled.concepts, concepts.names)
+        found, known = Weights.identity(own, NEAREST), self.concepts.vectors
+        new = np.flatnonzero((own < 0) | is_held_out)
+        vectors = self.concepts.like(concepts.take(concepts.names[item] for item in new))
+        for item, vector, cosines in zip(new, vectors, vectors @ known.T, strict=True):
+            if is_held_out:
+                cosines[own[item]] = -1
+            told, ranks = self._told_of(concepts.names[item])
+            weight = teaching.weight(len(ranks), has_vector=bool(vector.any()))
+            cosines = (1 - weight) * cosines + weight * teaching.agreement(ranks[None], told)[0]
+            near = nearest(cosines, NEAREST)
+            among = (1 - weight) * known[near] @ known[near].T
+            among += weight * teaching.agreement(told[near], told[near])
+            found.places[item], found.nearness[item] = near, cosines[near[0]]
+            found.weights[item] = kriging_weights(cosines[near], among, GAMMA, NOISE)
+        return Side(concepts, own * (not is_held_out) - is_held_out, found)
+
+    def columns(self, features: Embedded, is_held_out: bool = False) -> Side:
+        own = places(self.filled.features, features.names)
+        weights = self.wordings.weights(features, own, is_held_out)
+        return Side(features, own * (not is_held_out) - is_held_out, weights)
+
+    def values(self, rows: Weights, columns: Weights) -> np.ndarray:
+        """(concepts, features, moments)"""
+        filled, (used, by_column) = self.filled, columns.dense()
+        table, found = filled.values.view(np.uint16)[..., 0], []  # both moments at once
+        is_plain = bool((columns.weights[:, 0] == 1).all())
+        for start in range(0, len(rows.places), BLOCK):
+            near, weights, _ = rows.take(slice(start, start + BLOCK))
+            stored = table[near[:, 0]].take(used, axis=1)
+            values, general = from_bytes(stored[..., None].view(np.uint8)), filled.usual_of_concept[near[:, 0]]
+            for item in np.flatnonzero(weights[:, 0] != 1):
+                stored, rest = table[near[item]].take(used, axis=1).view(np.uint8), 1 - weights[item].sum()
+                values[item] = weighted_sum(weights[item], stored).reshape(-1, 2) + rest * filled.usual[used]
+                general[item] = weights[item] @ filled.usual_of_concept[near[item]]
+                general[item] += rest * filled.usual.mean(axis=0)
+            if is_plain:
+                found.append(values[:, by_column.argmax(axis=1)])
+            else:  # a new wording falls back on what each concept usually has
+                worded = np.tensordot(values, by_column, (1, 1)).transpose(0, 2, 1)
+                found.append(worded + general[:, None] * (1 - by_column.sum(axis=1))[:, None])
+        return np.concatenate(found)
+
+    def profiles(self, rows: Weights) -> np.ndarray:
+        """(concepts, shared features): their ranks, labelled or kriged."""
+        return self.values(rows, Weights.identity(np.arange(self.filled.shared), 1))[..., 0].clip(0, ALL)
+
+    def _told_of(self, concept: str) -> tuple[np.ndarray, np.ndarray]:
+        """The ranks of every known concept, and of this one, on the features it was taught with."""
+        if not self.lessons or not len(cells := self.lessons.of_concept(concept)):
+            return np.zeros((len(self.filled.concepts), 0), np.float32), np.zeros(0, np.float32)
+        return self._on_taught_features[:, self.lessons.columns[cells]], self.lessons.ranks[cells]
+
+    @cached_property
+    def _on_taught_features(self) -> np.ndarray:
+        assert self.lessons
+        everyone = Weights.identity(np.arange(len(self.filled.concepts)), 1)
+        return self.values(everyone, self.columns(self.lessons.features).weights)[..., 0].clip(0, ALL)
+
+    @cached_property
+    def _taught_concepts(self) -> tuple[Weights, np.ndarray]:
+        """Where they were placed before the lessons, and their profiles after."""
+        assert self.lessons
+        before = replace(self, lessons=None).rows(self.lessons.concepts).weights
+        return before, self.profiles(self.rows(self.lessons.concepts).weights)
+
+    def _taught(self, subjects: Side, predicates: Side) -> tuple[np.ndarray, np.ndarray]:
+        """`values` after the lessons on each feature, and the share of its variance that they leave."""
+        values = self.values(subjects.weights, predicates.weights)
+        doubt, lessons = np.ones(values.shape[:2], np.float32), self.lessons
+        taught = [n for n, name in enumerate(predicates.items.names) if lessons and name in lessons.features.rows]
+        if lessons and taught:
+            (examples, told), asked = self._taught_concepts, self.profiles(subjects.weights)
+            before = self.values(examples, predicates.weights.take(np.array(taught)))
+            for number, column in enumerate(taught):
+                cells = lessons.of_feature(predicates.items.names[column])
+                rows = lessons.rows[cells]
+                values[:, column], doubt[:, column] = teaching.update(
+                    values[:, column],
+                    before[rows, number],
+                    moments(lessons.ranks[cells]),
+                    *(self.filled.likeness(each, told[rows]) for each in (asked, told[rows])),
+                )
+        return values, doubt
+
+    def _predictors(
+        self,
+        subjects: Side,
+        predicates: Side,
+        rows: np.ndarray,
+        columns: np.ndarray,
+        values: np.ndarray,
+        doubt: np.ndarray | float = 1.0,
+        is_held_out: bool = False,
+    ) -> np.ndarray:
+        filled, concepts, features = self.filled, subjects.items, predicates.items
+        row, column, by_column = subjects.own[rows], predicates.own[columns], predicates.weights
+        usual = filled.usual[:, 0] - (overall := filled.usual[:, 0].mean())
+        usual = (overall + (usual[by_column.places] * by_column.weights).sum(axis=1))[columns]
+        # Where lessons settle a cell, its wording and the feature's rarity matter less.
+        kriged = from_kriging(values, doubt * usual + (1 - doubt) * np.maximum(usual, 0.5))
+        is_shared = (column >= 0) & (column < filled.shared)
+        cases = is_shared, (column >= 0) & ~is_shared, column < 0, (column < 0) & (row < 0)
+        distances = 1 - subjects.weights.nearness[rows], doubt * (1 - by_column.nearness[columns])
+        neighbours = np.where(
+            subjects.own[:, None] >= 0, filled.neighbours[subjects.own], subjects.weights.places[:, :NEIGHBOURS]
+        )
+        listed = filled.listings.predictors(objects(features.names)[columns], row, neighbours[rows], is_held_out)
+        match = sum(
+            (self.concepts.within(concepts, space) @ self.wordings.directions.within(features, space).T)[rows, columns]
+            for space in self.concepts.centres.keys() & self.wordings.directions.centres.keys()
+        )
+        claims, mentions = (part[rows, columns] for part in _claims(concepts, features))
+        further = np.column_stack([listed, np.broadcast_to(match, len(rows)), mentions**2])
+        usually = np.column_stack(
+            [
+                *(part for case in cases for part in (case, kriged * case[:, None])),
+                *(part for far in distances for part in (far, kriged[:, :3] * far[:, None])),
+                further * np.reshape(doubt, (-1, 1)),
+                further[:, -2:] * (row < 0)[:, None],
+            ]
+        )
+        # What a definition says outright sets the rest aside.
+        outright = claims == ALL, claims == NO, (claims == ALL) * values[:, 0]
+        return np.column_stack([usually * (claims < 0)[:, None], *outright]).astype(np.float32)
+
+    def _calibrated(self, training: Training) -> Self:
+        """With the link fitted on labels whose concept, wording or both pass for new."""
+        filled, random = self.filled, np.random.default_rng(training.options.seed)
+        judged = judged_cells(training.norms, filled.concepts, filled.features)
+        labels = np.full((len(filled.concepts), len(filled.features)), -1, np.int8)
+        for column, cells in enumerate(judged):
+            labels[cells.rows[cells.is_asked], column] = cells.quantifiers[cells.is_asked]
+        # Half are the concepts with most labels, as the others have few beyond the shared ones.
+        rows = np.union1d(
+            np.argsort(-filled.label_counts, kind="stable")[: HELD_OUT_CONCEPTS // 2],
+            random.permutation(len(labels))[: HELD_OUT_CONCEPTS // 2],
+        )
+        # People ask about a feature more often if more things have it.
+        breadth = filled.usual[:, 0].clip(0.02) ** BY_BREADTH
+        columns = np.sort(np.argsort(random.exponential(size=len(judged)) / breadth)[:HELD_OUT_FEATURES])
+        concepts, x, y = training.concepts.take(filled.concepts[row] for row in rows), [], []
+        known, new = self.rows(concepts), self.rows(concepts, is_held_out=True)
+
+        def side(columns: np.ndarray, is_held_out: bool) -> tuple[np.ndarray, Side]:
+            features = training.features.take(filled.features[column] for column in columns)
+            return labels[np.ix_(rows, columns)], self.columns(features, is_held_out)
+
+        shared, further, worded = side(np.arange(filled.shared), False), side(columns, False), side(columns, True)
+        for subjects, (gold, predicates) in ((new, shared), (new, further), (known, worded), (new, worded)):
+            # Each feature counts alike, and the rare cells that a definition speaks of are all kept.
+            chances = CELLS / gold.shape[1] / (gold >= 0).sum(axis=0).clip(1)
+            claims, mentions = _claims(concepts, predicates.items)
+            kept = (random.random(gold.shape) < chances) | (claims >= 0) | (mentions == 1)
+            cells = np.nonzero(kept & (gold >= 0))
+            values = self.values(subjects.weights, predicates.weights)[cells]
+            x.append(self._predictors(subjects, predicates, *cells, values, is_held_out=predicates is worded[1]))
+            y.append(gold[cells])
+        least = float(np.quantile(new.weights.nearness, UNFAMILIAR_SHARE))
+        return replace(self, least_nearness=least, link=Link.fit(np.vstack(x), np.concatenate(y)))
+
+
+def _claims(concepts: Embedded, features: Embedded) -> tuple[np.ndarray, np.ndarray]:
+    """(concepts, features): the quantifier that a definition gives in so many words, or -1; and the
+    share of the feature's words that it has."""
+    shape = len(concepts), len(features)
+    found, mentions = np.full(shape, -1, np.int8), np.zeros(shape, np.float32)
+    if concepts.claims:
+        columns, bags = dict[str, list[int]](), [set(content_words(name)) for name in features.names]
+        for column, (name, bag) in enumerate(zip(features.names, bags, strict=True)):
+            for key in (wording_key(name), *bag):
+                columns.setdefault(key, []).append(column)
+        for row, name in enumerate(concepts.names):
+            for key, label in concepts.claims(name).items():
+                if label == MENTIONED:
+                    mentions[row, columns.get(key, [])] += 1
+                else:
+                    found[row, columns.get(key, [])] = label
+        mentions /= np.maximum(1, list(map(len, bags)))
+    return found, mentions
