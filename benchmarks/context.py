@@ -23,10 +23,10 @@ from threadpoolctl import threadpool_limits
 
 import quantmap
 from quantmap.ask.results import Occurrence
-from quantmap.context.examples import Modifiers
-from quantmap.context.restricted import Restriction
+from quantmap.context.examples import Modifiers, further_examples, shared_examples
 from quantmap.english.norms import english_norms
 from quantmap.language.names import split_sense
+from quantmap.norms.norms import Norms
 from quantmap.quantifiers.logic import expected_rank
 from quantmap.quantifiers.scale import MOST
 from quantmap.quantifiers.weights import Weights
@@ -49,42 +49,45 @@ def right(table: pd.DataFrame) -> float:
 
 def modifiers(half: str) -> None:
     """A tenth of the nouns and a fifth or a tenth of the modifiers, by a hash of their names."""
-    norms, roles = english_norms(), []
-    labelled = [tuple(kind.split()) for kind in norms.restricted]
-
-    def untrained(kinds: list[tuple[str, ...]]) -> Restriction:
-        chosen = {name: norms.restricted[name] for name in map(" ".join, kinds)}
-        return Modifiers.untrained(replace(norms, restricted=chosen)).restriction
-
-    for example in labelled:
-        modifier, noun = (zlib.crc32(name.encode()) % 10 for name in example[:2])
+    norms, fitted, roles = english_norms(), MODEL._answerer.fitted, {}
+    for kind in norms.restricted:
+        modifier, noun = (zlib.crc32(name.encode()) % 10 for name in kind.split())
         if modifier < 2 or noun == 0:
-            roles.append(("test", "modifiers" if modifier < 2 else "nouns"))
+            roles[kind] = "test", "modifiers" if modifier < 2 else "nouns"
         elif modifier == 2 or noun == 1:
-            roles.append(("develop", "modifiers" if modifier == 2 else "nouns"))
+            roles[kind] = "develop", "modifiers" if modifier == 2 else "nouns"
         else:
-            roles.append(("train", ""))
-    hidden = {"test", half}
-    train = [each for each, role in zip(labelled, roles, strict=True) if role[0] not in hidden]
-    fitted = untrained(train).fit()
+            roles[kind] = "train", ""
+
+    def only(kinds: list[str]) -> Norms:
+        return replace(norms, restricted={kind: norms.restricted[kind] for kind in kinds})
+
+    train = only([kind for kind, role in roles.items() if role[0] not in ("test", half)])
+    learnt = Modifiers.fit(train, shared_examples(train).fit(), fitted.method, fitted.features)
     for held in ("modifiers", "nouns"):
-        chosen = [each for each, role in zip(labelled, roles, strict=True) if role == (half, held)]
-        gold = untrained(chosen)
-        ranks = [expected_rank(found).ravel() for found in fitted.predict(gold.kinds, gold.further)]
-        rows = np.r_[np.repeat(range(len(chosen)), gold.after.shape[1]), gold.further.rows]
+        chosen = [kind for kind, role in roles.items() if role == (half, held)]
+        gold = shared_examples(only(chosen))
+        worded, pairs, labels = further_examples(only(chosen), fitted.method, fitted.features)
+        shared = expected_rank(learnt.restriction.predict(gold.kinds))
+        further = learnt.further.predict(gold.kinds, shared, worded, pairs)
+        rows = np.r_[np.repeat(range(len(chosen)), gold.after.shape[1]), pairs.rows]
+        shares = np.interp(
+            np.r_[shared.ravel(), expected_rank(further)], range(5), Weights().array()
+        )
         table = pd.DataFrame(
             {
-                "group": np.array([each[held == "nouns"] for each in chosen])[rows],
-                "before": np.r_[gold.kinds.before.ravel(), gold.further.before] >= MOST,
-                "after": np.r_[gold.after.ravel(), gold.further_after] >= MOST,
+                "group": np.array([kind.split()[held == "nouns"] for kind in chosen])[rows],
+                "before": np.r_[gold.kinds.before.ravel(), pairs.before.round()] >= MOST,
+                "after": np.r_[gold.after.ravel(), labels] >= MOST,
+                "is_shared": np.arange(len(rows)) < shared.size,
             }
         )
-        table["right"] = (
-            np.interp(np.concatenate(ranks), range(5), Weights().array()) > 0.5
-        ) == table["after"]
-        show(f"held-out {held}, flipped", table.query("before != after"), "group", right)
-        show(f"held-out {held}, left alone", table.query("before == after"), "group", right)
-        show(f"held-out {held}, left true", table.query("before and after"), "group", right)
+        table["right"] = (shares > 0.5) == table["after"]
+        for is_shared, part in table.groupby("is_shared"):
+            name = f"held-out {held}, {'shared' if is_shared else 'further'} features"
+            show(f"{name}, flipped", part.query("before != after"), "group", right)
+            show(f"{name}, left alone", part.query("before == after"), "group", right)
+            show(f"{name}, left true", part.query("before and after"), "group", right)
 
 
 def senses(half: str) -> None:

@@ -52,7 +52,11 @@ def show_auc(name: str, table: pd.DataFrame, is_true: pd.Series) -> None:
 
 def show_within(name: str, table: pd.DataFrame) -> None:
     found = spearman_within(table.assign(predicted=table["share"]), "feature").dropna()
-    show(f"{name}, Spearman within a feature", found.to_frame("rho").reset_index(), lambda t: t["rho"].mean())
+    show(
+        f"{name}, Spearman within a feature",
+        found.to_frame("rho").reset_index(),
+        lambda t: t["rho"].mean(),
+    )
 
 
 def ratings() -> pd.DataFrame:
@@ -67,7 +71,11 @@ def pomerleau() -> None:
     show_auc("Pomerleau, 5 against 1", clear, clear["gold"] == 1)
     show("rated 5, known and affirmed", true, lambda t: (t["known"] & t["affirmed"]).mean())
     show("rated 5, known and denied", true, lambda t: (t["known"] & ~t["affirmed"]).mean())
-    show("rated 1, known and affirmed", clear[clear["gold"] == 0], lambda t: (t["known"] & t["affirmed"]).mean())
+    show(
+        "rated 1, known and affirmed",
+        clear[clear["gold"] == 0],
+        lambda t: (t["known"] & t["affirmed"]).mean(),
+    )
 
 
 def taught() -> None:
@@ -84,7 +92,11 @@ def misra() -> None:
     table = answered(pd.read_csv(DATA / "val_1ns.csv").rename(columns={"label": "gold"}))
     show_auc("Misra", table, table["gold"] == 1)
     for name, said in (("Misra, F1", table["affirmed"]), ("  always yes", True)):
-        show(name, table.assign(yes=said), lambda t: 2 * (t["yes"] * t["gold"]).sum() / (t["yes"] + t["gold"]).sum())
+        show(
+            name,
+            table.assign(yes=said),
+            lambda t: 2 * (t["yes"] * t["gold"]).sum() / (t["yes"] + t["gold"]).sum(),
+        )
 
 
 def leuven() -> None:

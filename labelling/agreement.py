@@ -34,10 +34,14 @@ once = {
     for line in read_tenths(path)[1]
 }
 repeated = [line for path in sorted(files[0].parent.glob("*.txt")) for line in read_tenths(path)[1]]
-tenths = np.hstack([(once[name], line.listed) for line in repeated if (name := line.feature.lower()) in once])
+tenths = np.hstack(
+    [(once[name], line.listed) for line in repeated if (name := line.feature.lower()) in once]
+)
 counts = confusion_matrix(*QUANTIFIER_OF[tenths]) + 0.5
 asked = (counts / counts.sum(axis=1, keepdims=True)).round(4).tolist()
-storage.write_json(FOLDER / RELIABILITY, fit_reliability(first, second, residual, spread) | {"asked": asked})
+storage.write_json(
+    FOLDER / RELIABILITY, fit_reliability(first, second, residual, spread) | {"asked": asked}
+)
 
 listed = (first > 0) | (second > 0)
 print(f"{len(both)} of {len(senses)} concepts were labelled in the same sense both times")
@@ -58,7 +62,9 @@ print("on held-out concepts, the stated chance that a label repeats, and how oft
 print(reliability(stated, first == second).round(3).to_string(index=False))
 
 above = tenths[:, tenths.any(axis=0)]
-print(f"{len(repeated):,} features were judged twice in tenths, r = {np.corrcoef(tenths)[0, 1]:.3f}")
+print(
+    f"{len(repeated):,} features were judged twice in tenths, r = {np.corrcoef(tenths)[0, 1]:.3f}"
+)
 print(f"same tenths: {np.mean(tenths[0] == tenths[1]):.1%}")
 print(f"where either is above 0: {np.mean(above[0] == above[1]):.1%}")
 print(f"within two tenths, of those: {np.mean(abs(above[0] - above[1]) <= 2):.1%}")

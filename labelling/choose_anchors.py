@@ -1,6 +1,6 @@
 """Choose the concepts on which every further feature is judged, and print them, like with like.
 
-    python labelling/choose_anchors.py > labelling/more/anchors.tsv
+    python labelling/choose_anchors.py > labelling/anchors.tsv
 
 Each is the one that most lowers a Gaussian process's total variance over all the concepts.
 """

@@ -55,7 +55,10 @@ def main(folder: Path, out: Path) -> None:
     heading = " ".join([HEADING, *concepts])
     out.write_text("\n".join(["# Model-labelled", heading, *lines.values(), ""]))
     missing = len(asked.keys() - lines.keys())
-    print(f"{len(lines)} features; {repeats} repeats left out" + f"; {missing} missing" * bool(missing))
+    print(
+        f"{len(lines)} features; {repeats} repeats left out"
+        + f"; {missing} missing" * bool(missing)
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,4 @@
-"""How alike the labelled concepts are, from their labels alone, those in more/ included."""
-
-from pathlib import Path
+"""How alike the labelled concepts are, from their labels alone."""
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -10,10 +8,9 @@ from quantmap.norms.folder import read_labels, read_rows
 from quantmap.quantifiers.weights import Weights
 from quantmap.vectors.space import unit_rows
 
-MORE = Path(__file__).with_name("more")
 BY_SHARED = 0.7  # the rest of the weight is on the words of each concept's own features
 
-FILES = [*norm_files(), *sorted(MORE.glob("labels/*.tsv"))]
+FILES = norm_files()
 NORMS = read_labels(*FILES, weights=Weights())
 SENSES = {
     row["concept"]: row["sense"]

@@ -231,7 +231,13 @@ def load(
     # A model that a user stored under that name keeps its place.
     if str(path) == builtin.NAME and not (path / storage.MANIFEST).exists():
         return Model(
-            Answerer(builtin.english_table(), builtin.english_model, english_norms, builtin.english_filled, *options),
+            Answerer(
+                builtin.english_table(),
+                builtin.english_model,
+                english_norms,
+                builtin.english_filled,
+                *options,
+            ),
             str(path),
         )
     from quantmap.model.fitted import Fitted

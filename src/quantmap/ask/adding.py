@@ -40,4 +40,8 @@ def as_labels(norms: Norms, model: "Answerer") -> Labels:
             f"in other words, another quantifier (first: {first})"
         )
     labels = Labels.of(replace(norms, pairs=pairs[~is_repeat].reset_index(drop=True)))
-    return replace(labels, is_main=np.isin(labels.features, model.table.features), is_judged=labels.is_judged & False)
+    return replace(
+        labels,
+        is_main=np.isin(labels.features, model.table.features),
+        is_judged=labels.is_judged & False,
+    )

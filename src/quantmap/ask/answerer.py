@@ -123,7 +123,10 @@ class Answerer:
             return queries
         names = each(self.senses.labelled_as, queries.concepts)
         notes, other = queries.notes.copy(), names != queries.concepts
-        notes[other] += each(lambda pair: _how_read((*pair, False)), zip(queries.concepts[other], names[other], strict=True))
+        notes[other] += each(
+            lambda pair: _how_read((*pair, False)),
+            zip(queries.concepts[other], names[other], strict=True),
+        )
         return replace(queries, concepts=names, notes=notes)
 
     def _needs_more(self, feature: str) -> bool:
@@ -184,7 +187,9 @@ class Answerer:
         from quantmap.mapping.kriging.process import Kriging
 
         method = self.fitted.method
-        return Teacher(self.embedder, method, self.own_labels) if isinstance(method, Kriging) else None
+        return (
+            Teacher(self.embedder, method, self.own_labels) if isinstance(method, Kriging) else None
+        )
 
     @cached_property
     def filled(self) -> "Filled":
@@ -200,7 +205,10 @@ class Answerer:
             {name: Forms(*pair) for name, pair in each.items()} for each in forms
         )
         own = self.own_labels.concepts if self.own_labels else ()
-        concepts, features = [*table.labels.concepts, *own, *table.synonyms], [*table.features, *table.judged]
+        concepts, features = (
+            [*table.labels.concepts, *own, *table.synonyms],
+            [*table.features, *table.judged],
+        )
         return Parser.of(subjects, predicates, concepts, features, table.wordings)
 
     @cached_property

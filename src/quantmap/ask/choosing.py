@@ -51,7 +51,11 @@ class Senses:
 
     def split(self, concept: str) -> tuple[str, str] | None:
         """A restricted kind's modifier and noun."""
-        if "_" not in concept or concept in self.definitions or self.labelled_as(concept) in self.table.labels.rows:
+        if (
+            "_" not in concept
+            or concept in self.definitions
+            or self.labelled_as(concept) in self.table.labels.rows
+        ):
             return None
         if not self._has_wordnet:
             return None

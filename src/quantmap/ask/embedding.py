@@ -83,7 +83,11 @@ class QueryEmbedder:
         except QuantmapError as error:
             return stored, notes | dict.fromkeys(new, (str(error),)), []
         likest = [
-            np.nan_to_num(unit_rows(found.vectors[space]) @ vectors.T / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-12)).max(axis=1)
+            np.nan_to_num(
+                unit_rows(found.vectors[space])
+                @ vectors.T
+                / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-12)
+            ).max(axis=1)
             for space, vectors in known.vectors.items()
         ]
         strange = list(compress(new, np.max(likest, axis=0) < FAMILIAR_WORDING))

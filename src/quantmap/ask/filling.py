@@ -27,12 +27,17 @@ class FilledIn:
 
     def __call__(self, queries: Queries) -> Answers:
         answers, table = Answers.blank(len(queries)), self.table
-        is_open = (places(table.judged, queries.features) >= 0) & (places(table.concepts, queries.concepts) >= 0)
+        is_open = (places(table.judged, queries.features) >= 0) & (
+            places(table.concepts, queries.concepts) >= 0
+        )
         is_open[is_open] = ~each(self.is_passed_over, queries.features[is_open]).astype(bool)
         if not is_open.any():
             return answers
         filled = self.open_filled()
-        rows, columns = places(filled.concepts, queries.concepts), places(filled.features, queries.features)
+        rows, columns = (
+            places(filled.concepts, queries.concepts),
+            places(filled.features, queries.features),
+        )
         is_open &= rows >= 0
         found = filled.probabilities(rows[is_open], columns[is_open])
         asked = np.where(queries.given_relevant[is_open, None], given_some(found), found)

@@ -53,8 +53,8 @@ class Model:
         table, added = self._answerer.table, self._answerer.added
         labels = "model-labelled" if table.labels.model_labelled.all() else "labelled"
         return (
-            f"<quantmap model {self._name}: {len(table.concepts):,} concepts, {len(table.features) + len(table.judged):,} "
-            f"features, {len(table.labels.cells):,} {labels} pairs"
+            f"<quantmap model {self._name}: {len(table.concepts):,} concepts, "
+            f"{len(table.features) + len(table.judged):,} features, {len(table.labels.cells):,} {labels} pairs"
             + (f", and {len(added):,} of yours>" if added else ">")
         )
 
@@ -367,7 +367,9 @@ class Model:
         name, negated = answerer.parser.predicate(_short(as_text("the feature", feature)))
         queries = Queries.grid(sorted({*self.concepts, *(own.concepts if own else ())}), [name])
         queries, answers = answered(answerer, replace(queries, negated=queries.negated | negated))
-        rows = np.flatnonzero((answers.quantifier >= np.where(is_label(answers.source), FEW, SOME)) & answers.known)
+        rows = np.flatnonzero(
+            (answers.quantifier >= np.where(is_label(answers.source), FEW, SOME)) & answers.known
+        )
         rows = rows[np.lexsort((-answers.salience[rows], -answers.share[rows]))][:top]
         return self._statements(
             queries.take(rows), answers.take(rows), normalise(feature) * negated

@@ -70,14 +70,16 @@ class Modified:
         method, was = self.teacher.untaught, _ranks(base)
         kinds = encode_kinds(words, nouns, before, method.filled.concepts, method.filled.profiles)
 
-        columns, on_shared = places(self.table.features, queries.features), self.modifiers.restriction.predict(kinds)
+        columns, on_shared = (
+            places(self.table.features, queries.features),
+            self.modifiers.restriction.predict(kinds),
+        )
         probabilities, others = on_shared[rows, columns].astype(float), columns < 0
         if (asked := others & (base.quantifier != NONE)).any():
             further, (features, codes) = self.modifiers.further, distinct(queries.features[asked])
             embedded = self.teacher.features(features)[0].take(features)
             worded, pairs = as_features(method, embedded), Pairs(rows[asked], codes, was[asked])
-            assert further.link
-            probabilities[asked] = further.link.probabilities(further.predictors(kinds, expected_rank(on_shared), worded, pairs))
+            probabilities[asked] = further.predict(kinds, expected_rank(on_shared), worded, pairs)
         listed = [
             self.modifiers.changes.get(f"{word} {noun}")
             for word, noun in zip(words, nouns, strict=True)

@@ -37,7 +37,10 @@ def evaluate_held_out(
     # A word is held out in all its senses, since what is asked of it may choose any.
     own = [
         norms.pairs["concept"].map(
-            {c: split_sense(whole.senses.labelled_as(whole.parser.concept(c)))[0] for c in norms.concepts}
+            {
+                c: split_sense(whole.senses.labelled_as(whole.parser.concept(c)))[0]
+                for c in norms.concepts
+            }
         )
         for norms in sets
     ]
@@ -83,7 +86,8 @@ def _ask(answerer: Answerer, norms: Norms, given_relevant: bool) -> pd.DataFrame
         notes=answers.notes,
         base_feature=queries.features,
         trained_pair=is_trained,
-        seen_concept=places(table.concepts, map(answerer.senses.labelled_as, queries.concepts)) >= 0,
+        seen_concept=places(table.concepts, map(answerer.senses.labelled_as, queries.concepts))
+        >= 0,
         seen_feature=(places([*table.features, *table.judged], queries.features) >= 0) | is_trained,
     )
 

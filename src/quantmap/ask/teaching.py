@@ -33,13 +33,21 @@ class Teacher:
     def method(self) -> Kriging:
         if not (labels := self.labels):
             return self.untaught
-        concepts, features = self.concepts(labels.concepts)[0], self.embedder.features(labels.features)[0]
+        concepts, features = (
+            self.concepts(labels.concepts)[0],
+            self.embedder.features(labels.features)[0],
+        )
         rows, columns = np.divmod(labels.cells.astype(int), len(labels.features))
         rows = places(concepts.names, labels.concepts)[rows]
         columns = places(features.names, labels.features)[columns]
-        kinds, weights = labels.kinds[kept := (rows >= 0) & (columns >= 0)], self.embedder.fitted.table.weights
+        kinds, weights = (
+            labels.kinds[kept := (rows >= 0) & (columns >= 0)],
+            self.embedder.fitted.table.weights,
+        )
         ranks = graded_ranks(labels.quantifier[kinds], labels.share[kinds], weights)
-        return replace(self.untaught, lessons=Lessons(concepts, features, rows[kept], columns[kept], ranks))
+        return replace(
+            self.untaught, lessons=Lessons(concepts, features, rows[kept], columns[kept], ranks)
+        )
 
     def concepts(self, names: list[str]) -> Found:
         """As the embedder finds them; and a word that it lacks is placed by its labels."""
@@ -50,7 +58,10 @@ class Teacher:
                 counts[name] = len(self.labels.about(name))
         for name, count in (+counts).items():
             kept = notes[name] if name in found.rows and count < ENOUGH_LABELS else ()
-            notes[name] = (*kept, f"{name} is placed by your {count:,} label{'s' * (count > 1)} on it")
+            notes[name] = (
+                *kept,
+                f"{name} is placed by your {count:,} label{'s' * (count > 1)} on it",
+            )
         unplaced = [name for name in +counts if name not in found.rows]
         far = [name for name in (*far, *unplaced) if counts[name] < ENOUGH_LABELS]
         return Embedded.stack([found, self._without_vectors(unplaced)]), notes, far
@@ -74,14 +85,18 @@ class Teacher:
             raise QuantmapError("; ".join(notes[feature]))
         method, filled = self.method, self.method.filled
         everyone = np.arange(len(filled.concepts))
-        expected = method.values(Weights.identity(everyone, 1), self.untaught.columns(features).weights)
+        expected = method.values(
+            Weights.identity(everyone, 1), self.untaught.columns(features).weights
+        )
         spread = np.sqrt(EVERYWHERE + expected[:, 0, 0].clip(0, ALL) / ALL)
         given = self._labelled(filled.concepts, [feature]).any(axis=1)
         # A word with several senses would leave the annotator guessing.
         several = {name.partition("_(")[0] for name in filled.concepts if "(" in name}
         is_plain = np.array([name.partition("_(")[0] not in several for name in filled.concepts])
         familiar = np.argsort(-filled.label_counts * (is_plain & ~given), kind="stable")
-        options = np.append(np.flatnonzero(given), familiar[: min(max(FAMILIAR, number), (is_plain & ~given).sum())])
+        options = np.append(
+            np.flatnonzero(given), familiar[: min(max(FAMILIAR, number), (is_plain & ~given).sum())]
+        )
         items = np.append(options, everyone[:: 1 + len(everyone) // SAMPLE])
         covariance = filled.likeness(filled.profiles[items], filled.profiles[options])
         covariance *= np.outer(spread[items], spread[options])
@@ -109,4 +124,7 @@ class Teacher:
 
     def _without_vectors(self, names: list[str]) -> Embedded:
         spaces = self.embedder.fitted.concepts.vectors
-        return Embedded(names, {k: np.full((len(names), v.shape[1]), np.nan, np.float32) for k, v in spaces.items()})
+        return Embedded(
+            names,
+            {k: np.full((len(names), v.shape[1]), np.nan, np.float32) for k, v in spaces.items()},
+        )

@@ -62,7 +62,9 @@ def predict(
 @click.option("--feature", help="Choose the concepts that would teach this feature.")
 @click.option("--concept", help="Choose the features that would teach this word.")
 @out_options
-def suggest(model: "Model", number: int, feature: str | None, concept: str | None, **options: Any) -> None:
+def suggest(
+    model: "Model", number: int, feature: str | None, concept: str | None, **options: Any
+) -> None:
     """Write the pairs most worth annotating to a sheet, which is norms once it is filled in."""
     (output := Output(**options)).check()
     output.write(model.suggest(number, feature, concept))

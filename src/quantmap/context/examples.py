@@ -32,7 +32,11 @@ class Modifiers:
 
     @classmethod
     def fit(
-        cls, norms: "Norms", shared: tuple[Restriction, np.ndarray], method: Kriging, features: Embedded
+        cls,
+        norms: "Norms",
+        shared: tuple[Restriction, np.ndarray],
+        method: Kriging,
+        features: Embedded,
     ) -> Self:
         """`shared` is what `Restriction.fit` gave. That needs no method, so it can run beside one."""
         restriction, after = shared
@@ -63,18 +67,24 @@ def shared_examples(norms: "Norms") -> Restriction:
     )
 
 
-def further_examples(norms: "Norms", method: Kriging, features: Embedded) -> tuple[Features, Pairs, np.ndarray]:
+def further_examples(
+    norms: "Norms", method: Kriging, features: Embedded
+) -> tuple[Features, Pairs, np.ndarray]:
     """The kinds' labels on the table's other features. A noun's own that is not listed is unchanged."""
     filled, own = method.filled, dict[str, dict[str, int]]()
     listed = norms.pairs.loc[norms.pairs["listed"], ["concept", "feature", "quantifier"]]
     for concept, feature, label in zip(*(listed[name].tolist() for name in listed), strict=True):
         own.setdefault(concept, {})[feature] = label
-    columns = {name: column for column, name in enumerate(filled.features) if column >= filled.shared}
+    columns = {
+        name: column for column, name in enumerate(filled.features) if column >= filled.shared
+    }
     nouns = [kind.split()[1] for kind in norms.restricted]
     rows, used, labels = np.transpose(
         [
             (row, columns[feature], label)
-            for row, (noun, changes) in enumerate(zip(nouns, norms.restricted.values(), strict=True))
+            for row, (noun, changes) in enumerate(
+                zip(nouns, norms.restricted.values(), strict=True)
+            )
             for feature, label in (own.get(noun, {}) | changes).items()
             if feature in columns
         ]
@@ -89,7 +99,11 @@ def as_features(method: Kriging, features: Embedded) -> Features:
 
 
 def encode_kinds(
-    modifiers: Sequence[str], nouns: Sequence[str], before: np.ndarray, names: list[str], labels: np.ndarray
+    modifiers: Sequence[str],
+    nouns: Sequence[str],
+    before: np.ndarray,
+    names: list[str],
+    labels: np.ndarray,
 ) -> Kinds:
     """`labels` has the shared ranks of the concepts in `names`."""
     words = [split_sense(noun)[0] for noun in nouns]

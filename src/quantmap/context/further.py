@@ -49,13 +49,21 @@ class Further:
         projection = np.linalg.solve(covariance, centred.T).astype(np.float32)
         return cls((projection @ from_bytes(filled.values[::step, :, 0])).T.copy(), shared_wordings)
 
+    def predict(
+        self, kinds: Kinds, after: np.ndarray, features: Features, pairs: Pairs
+    ) -> np.ndarray:
+        assert self.link
+        return self.link.probabilities(self.predictors(kinds, after, features, pairs))
+
     def predictors(
         self, kinds: Kinds, after: np.ndarray, features: Features, pairs: Pairs
     ) -> np.ndarray:
         """`after` has the kinds' ranks on the shared features."""
         places, weights, _ = features.weights
         width = weights.any(axis=0).sum()
-        slopes = np.array([w[:width] @ self.slopes[p[:width]] for p, w in zip(places, weights, strict=True)])
+        slopes = np.array(
+            [w[:width] @ self.slopes[p[:width]] for p, w in zip(places, weights, strict=True)]
+        )
         alike = softmax(SHARPNESS * features.wordings @ self.shared_wordings.T, axis=1)
         blocks = np.array_split(np.arange(len(pairs.rows)), 1 + len(pairs.rows) // BLOCK)
         return np.vstack(
@@ -72,7 +80,12 @@ class Further:
 
 
 def _predictors(
-    kinds: Kinds, after: np.ndarray, before: np.ndarray, slopes: np.ndarray, alike: np.ndarray, wordings: np.ndarray
+    kinds: Kinds,
+    after: np.ndarray,
+    before: np.ndarray,
+    slopes: np.ndarray,
+    alike: np.ndarray,
+    wordings: np.ndarray,
 ) -> np.ndarray:
     """Everything has a row for each pair."""
 
@@ -89,8 +102,13 @@ def _predictors(
             np.sqrt(dot(rises, alike)),
             dot(after, alike),
             falls.sum(axis=1) / (kinds.before.sum(axis=1) + 1),
-            *(dot(each, wordings) for each in (kinds.modifiers, kinds.phrases - kinds.nouns, kinds.nouns)),
+            *(
+                dot(each, wordings)
+                for each in (kinds.modifiers, kinds.phrases - kinds.nouns, kinds.nouns)
+            ),
         ]
     )
     has = before[:, None] / ALL
-    return np.column_stack([*levels(before), np.log(before + 0.05), evidence * has, evidence * (1 - has)])
+    return np.column_stack(
+        [*levels(before), np.log(before + 0.05), evidence * has, evidence * (1 - has)]
+    )

@@ -68,7 +68,10 @@ class Restriction:
         return np.asarray((kinds.modifiers @ self.kinds.modifiers.T).max(axis=1))
 
     def _evidence(self, kinds: Kinds, hidden: np.ndarray | None) -> np.ndarray:
-        """(kinds, shared features, predictors). `hidden` marks, for each training kind, those that it must not learn from."""
+        """(kinds, shared features, predictors)
+
+        `hidden` marks, for each training kind, those that it must not learn from.
+        """
         by_modifier, by_shift, by_noun = self._likeness(kinds)
         seen = np.float32(1) if hidden is None else ~hidden
         by_both = (by_modifier + by_shift) / 2

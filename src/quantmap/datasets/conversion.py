@@ -30,7 +30,9 @@ def coda(annotations: Path, objects: Path) -> str:
 
 def misra(sentences: Path) -> str:
     """Each feature has as many false pairs as true ones, and nobody checked the false ones."""
-    table = pd.read_csv(sentences).rename(columns={"label": "share"})[["concept", "feature", "share"]]
+    table = pd.read_csv(sentences).rename(columns={"label": "share"})[
+        ["concept", "feature", "share"]
+    ]
     return str(table.to_csv(sep="\t", index=False, lineterminator="\n"))
 
 

@@ -8,7 +8,9 @@ from quantmap.english.lexicon import word_key
 from quantmap.language.morphology import usual_tags
 from quantmap.mapping.kriging.words import MENTIONED, content_words
 
-_OPENING = re.compile(r"^(?:\([^)]*\) *)?(?:(?:any|either|one) of (?:the )?(?:\w+ (?:kinds|species) of )?)?")
+_OPENING = re.compile(
+    r"^(?:\([^)]*\) *)?(?:(?:any|either|one) of (?:the )?(?:\w+ (?:kinds|species) of )?)?"
+)
 _HEDGES = {"or", "to", "not", "usually", "often", "sometimes", "mostly", "chiefly", "typically"}
 _ENDS = ("IN", "WDT", "WP", "WRB")  # the tags that start what follows the head
 
@@ -29,10 +31,14 @@ def _before_head(clause: str) -> Iterator[str]:
     ends = (
         place
         for place in range(1, len(words))
-        if tags[place] in _ENDS or (tags[place - 1].startswith("N") and not tags[place].startswith("N"))
+        if tags[place] in _ENDS
+        or (tags[place - 1].startswith("N") and not tags[place].startswith("N"))
     )
     for place in range(next(ends, len(words)) - 1):
-        if _HEDGES.isdisjoint(words[max(0, place - 1) : place + 1]) and words[place + 1] not in ("or", "to"):
+        if _HEDGES.isdisjoint(words[max(0, place - 1) : place + 1]) and words[place + 1] not in (
+            "or",
+            "to",
+        ):
             yield words[place]
 
 

@@ -125,4 +125,8 @@ def english_files() -> list[Path]:
     return [lexicon_file(), *ENCODER.files, *norm_files()]
 
 
-EMBEDDERS: dict[str, Any] = {Definitions.name: Definitions, Glosses.name: Glosses, TAXONOMY: Taxonomy}
+EMBEDDERS: dict[str, Any] = {
+    Definitions.name: Definitions,
+    Glosses.name: Glosses,
+    TAXONOMY: Taxonomy,
+}

@@ -34,10 +34,14 @@ def calibrate(norms: "Norms") -> tuple[np.ndarray, np.ndarray]:
         return outside, codes
     labels = norms.rank_matrix(concepts, features)
     residual, spread = predictors(labels)
-    keys = ((residual / STEP).round().astype(int) * len(features) + range(len(features))) * size + labels
+    keys = (
+        (residual / STEP).round().astype(int) * len(features) + range(len(features))
+    ) * size + labels
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     cells = np.divmod(first, len(features))
-    found = second_labels(np.array(fitted["coefficients"]), labels[cells], residual[cells], spread[cells])
+    found = second_labels(
+        np.array(fitted["coefficients"]), labels[cells], residual[cells], spread[cells]
+    )
     codes[inside] = len(outside) + inverse.reshape(labels.shape)[rows[inside], columns[inside]]
     return np.vstack([outside, found]), codes
 

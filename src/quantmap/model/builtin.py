@@ -45,7 +45,9 @@ def _part(name: str, kind: type[T], make: Callable[[], T], code: Path) -> T:
         return unpack(kind, folder, "table")
 
     try:
-        return built(f"{NAME}-{name}", [*norm_files(), PACKAGE / "english" / "norms.py", code], save, load)
+        return built(
+            f"{NAME}-{name}", [*norm_files(), PACKAGE / "english" / "norms.py", code], save, load
+        )
     except OSError as error:
         log.warning(f"the cache cannot be written, so each question will be slow: {error}")
         return make()
@@ -84,6 +86,8 @@ def _train(folder: Path) -> None:
     from quantmap.mapping.options import Options
     from quantmap.model.training import fit_model
 
-    log.warning(f"This needs more than {NAME}'s labels. Building {folder}, once: about two minutes.")
+    log.warning(
+        f"This needs more than {NAME}'s labels. Building {folder}, once: about two minutes."
+    )
     sources = {"definition": Glosses(), "taxonomy": Taxonomy()}
     fit_model(english_norms(), sources, DEFAULT_METHOD, Options()).save(folder, force=True)

@@ -73,11 +73,7 @@ class Fitted:
             # Opening a model must never run code that the model itself names.
             if name.endswith(".py") and method_file is None:
                 raise QuantmapError(f"{folder} needs its own method: give {name} as --method-file")
-            kind = (
-                Kriging
-                if manifest.get("large_grid")
-                else find_method(str(method_file or name))
-            )
+            kind = Kriging if manifest.get("large_grid") else find_method(str(method_file or name))
             if manifest["format"] < storage.FORMAT:
                 from quantmap.model.migrations import earlier_parts
 

@@ -55,23 +55,32 @@ class Labels:
             kinds = pd.factorize(kinds * len(values) + codes)[0]
         first = np.zeros(kinds.max() + 1, int)
         first[kinds] = np.arange(len(kinds))
-        labels, shares, probabilities = norms.quantifiers[first], norms.shares[first], probabilities[which[first]]
+        labels, shares, probabilities = (
+            norms.quantifiers[first],
+            norms.shares[first],
+            probabilities[which[first]],
+        )
         # A label that was given as a number keeps it.
         is_word = calibrated[first] & (shares == weights[labels])
-        believed = share_of(probabilities, weights).round(DECIMALS).clip(LOWEST[labels], HIGHEST[labels])
+        believed = (
+            share_of(probabilities, weights).round(DECIMALS).clip(LOWEST[labels], HIGHEST[labels])
+        )
         usual = (np.bincount(columns, norms.quantifiers) / np.bincount(columns))[columns[first]]
         order = np.argsort(cells := rows * len(norms.features) + columns, kind="stable")
         return cls(
             norms.concepts,
             norms.features,
             is_main := places(norms.main_features, norms.features) >= 0,
-            (places(norms.judged_features if norms.is_dense else [], norms.features) >= 0) & ~is_main,
+            (places(norms.judged_features if norms.is_dense else [], norms.features) >= 0)
+            & ~is_main,
             cells[order].astype(np.min_scalar_type(len(norms.concepts) * len(norms.features))),
             kinds[order].astype(np.min_scalar_type(len(first))),
             labels.astype(np.int8),
             np.where(is_word, believed, shares),
             probabilities,
-            np.where(listed[first], labels / ALL, distinctiveness(labels, usual, len(norms.concepts))),
+            np.where(
+                listed[first], labels / ALL, distinctiveness(labels, usual, len(norms.concepts))
+            ),
             calibrated[first],
             by_model[first],
             listed[first],

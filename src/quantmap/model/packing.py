@@ -48,7 +48,13 @@ def unpack(
     """The types of the fields say what to build, so nothing in the file can name code."""
 
     def build(kind: Any, value: Any) -> Any:
-        if value is None or kind in (str, list[str], dict[str, str], dict[str, int], dict[str, list[str]]):
+        if value is None or kind in (
+            str,
+            list[str],
+            dict[str, str],
+            dict[str, int],
+            dict[str, list[str]],
+        ):
             return value
         if get_origin(kind) is types.UnionType:
             return build(get_args(kind)[0], value)

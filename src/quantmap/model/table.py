@@ -32,7 +32,12 @@ class Table:
 
     @classmethod
     def of(
-        cls, norms: "Norms", trained: "Norms", completed: np.ndarray, knows_modifiers: bool, is_filled: bool = False
+        cls,
+        norms: "Norms",
+        trained: "Norms",
+        completed: np.ndarray,
+        knows_modifiers: bool,
+        is_filled: bool = False,
     ) -> Self:
         """`trained` is the part of `norms` whose concepts have vectors."""
         spellings = {} if norms.is_dense else norms.spellings  # too many to inflect in advance

@@ -64,7 +64,10 @@ def fit_model(
     training = _training(usable_norms, concepts, features, sources, options)
     # Modifiers are learnt beside the method, on a second core if there is one.
     with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
-        has_examples = bool(norms.restricted) and next(iter(sources.values())) in (Definitions(), Glosses())
+        has_examples = bool(norms.restricted) and next(iter(sources.values())) in (
+            Definitions(),
+            Glosses(),
+        )
         shared = pool.submit(lambda: shared_examples(usable_norms).fit() if has_examples else None)
         fitted, thresholds, completed = _fit(kind, training)
         modifiers, on_shared = None, shared.result()
@@ -75,7 +78,9 @@ def fit_model(
         fitted,
         thresholds,
         modifiers,
-        Table.of(norms, usable_norms, completed, modifiers is not None, isinstance(fitted, Kriging)),
+        Table.of(
+            norms, usable_norms, completed, modifiers is not None, isinstance(fitted, Kriging)
+        ),
         Held(norms),
         concepts,
         features,
@@ -87,20 +92,30 @@ def fit_model(
 def refit_without(model: Fitted, held_out: Collection[str]) -> Fitted:
     """The model trained again, from its stored vectors, as if these concepts had no labels."""
     norms, kind = model.norms.about(set(model.concepts.names) - set(held_out)), type(model.method)
-    concepts, features = model.concepts.take(norms.concepts), model.features.take(kind._features_of(norms))
+    concepts, features = (
+        model.concepts.take(norms.concepts),
+        model.features.take(kind._features_of(norms)),
+    )
     components = int(model.method.choices().get("components", 0)) or "auto"
-    training = _training(norms, concepts, features, model.sources, Options.checked(components=components))
+    training = _training(
+        norms, concepts, features, model.sources, Options.checked(components=components)
+    )
     method, thresholds, completed = _fit(kind, training)
     # What modifiers do was learnt with the held-out concepts' labels, so it is left out.
     table = replace(
-        Table.of(norms, norms, completed, False, kind is Kriging), predicts_labels=model.table.predicts_labels
+        Table.of(norms, norms, completed, False, kind is Kriging),
+        predicts_labels=model.table.predicts_labels,
     )
     parts = method, thresholds, None, table, Held(norms), concepts, features
     return Fitted(model.method_name, *parts, model.sources, model.min_frequency)
 
 
 def _training(
-    norms: Norms, concepts: Embedded, features: Embedded, sources: Mapping[str, Embedder], options: Options
+    norms: Norms,
+    concepts: Embedded,
+    features: Embedded,
+    sources: Mapping[str, Embedder],
+    options: Options,
 ) -> Training:
     claims = next((cache(s.claims) for s in sources.values() if isinstance(s, Definitions)), None)
     return Training(norms, replace(impute(concepts, concepts), claims=claims), features, options)

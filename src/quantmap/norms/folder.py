@@ -32,7 +32,9 @@ def read_rows(path: Path) -> Iterator[dict[str, str]]:
 
 
 def folder_files(folder: Path) -> list[Path]:
-    parts = (sorted(folder.glob(f"{name}/*.t[sx][vt]")) for name in (LABELS, TENTHS, PANELS, RESTRICTED))
+    parts = (
+        sorted(folder.glob(f"{name}/*.t[sx][vt]")) for name in (LABELS, TENTHS, PANELS, RESTRICTED)
+    )
     tables = (folder.glob(name) for name in (RELIABILITY, SYNONYMS, REWORDINGS))
     return [folder / "features.tsv", *chain(*parts, *tables)]
 
@@ -55,7 +57,12 @@ def read_labels(features_file: Path, *paths: Path, weights: "Weights") -> "Norms
     concepts = sorted({row["concept"] for row in listed})
     row_of = {concept: row for row, concept in enumerate(concepts)}
     synonyms, rewordings = (
-        {first: second for p in paths if p.name == name for first, second in map(dict.values, read_rows(p))}
+        {
+            first: second
+            for p in paths
+            if p.name == name
+            for first, second in map(dict.values, read_rows(p))
+        }
         for name in (SYNONYMS, REWORDINGS)
     )
     further = _further_rows(row_of, synonyms)
@@ -98,7 +105,9 @@ def read_labels(features_file: Path, *paths: Path, weights: "Weights") -> "Norms
     )
     restricted = {
         f"{row['modifier'].lower()} {row['concept']}": {
-            rewordings.get(f, f).lower(): rank for rank, q in enumerate(QUANTIFIERS) for f in (row[q] or "").lower().split()
+            rewordings.get(f, f).lower(): rank
+            for rank, q in enumerate(QUANTIFIERS)
+            for f in (row[q] or "").lower().split()
         }
         for row in rows_in(RESTRICTED)
     }
@@ -144,7 +153,9 @@ class _Numbering(dict[str, int]):
         return self.setdefault(self.rewordings.get(name.lower(), name), len(self))
 
 
-def _listed_cells(listed: list[dict[str, str]], row_of: dict[str, int], spelt: _Numbering) -> _Cells:
+def _listed_cells(
+    listed: list[dict[str, str]], row_of: dict[str, int], spelt: _Numbering
+) -> _Cells:
     runs = [row["features"].split() for row in listed]
     about = [(row_of[row["concept"]], QUANTIFIERS.index(row["quantifier"])) for row in listed]
     rows, labels = np.repeat(about, list(map(len, runs)), axis=0).T
@@ -172,13 +183,17 @@ def _tenths_cells(
         concepts, lines = read_tenths(path)
         rows, columns = [row_of[c] for c in concepts], [spelt[line.feature] for line in lines]
         labels = _TENTHS + np.concatenate([line.listed for line in lines])
-        yield _Cells(np.tile(rows, len(lines)).astype(int), np.repeat(columns, len(rows)), labels, _ASKED)
+        yield _Cells(
+            np.tile(rows, len(lines)).astype(int), np.repeat(columns, len(rows)), labels, _ASKED
+        )
         # Without a list, the labeller was given the names, so that a bare one has its first sense.
         known, named = further if concepts else row_of, []
         for column, line in zip(columns, lines, strict=True):
             left_out.update(name for name in line.further if name not in known)
-            named += [(known[c], column, _TENTHS + n) for c, n in line.further.items() if c in known]
-        yield _Cells(*np.array(named, int).reshape(-1, 3).T, _NAMED)
+            named += [
+                (known[c], column, _TENTHS + n) for c, n in line.further.items() if c in known
+            ]
+        yield _Cells._make([*np.array(named, int).reshape(-1, 3).T, _NAMED])
 
 
 def _further_rows(row_of: dict[str, int], synonyms: dict[str, str]) -> dict[str, int]:

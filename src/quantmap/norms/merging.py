@@ -47,7 +47,7 @@ def align(sets: Mapping[str, Norms], alignment: Path) -> dict[str, Norms]:
         for name, norms in aligned.items():
             if old in names[name] and new not in names[name]:
                 remark = Remark(name, f"{kind}s renamed by the alignment", old, "", new)
-                pairs = norms.pairs.copy()
+                pairs = _as_text(norms.pairs)
                 columns = [kind] if kind == "concept" else [kind, "spelling"]
                 pairs.loc[pairs[kind] == old, columns] = new
                 aligned[name] = replace(norms, pairs=pairs, remarks=(*norms.remarks, remark))
@@ -56,7 +56,7 @@ def align(sets: Mapping[str, Norms], alignment: Path) -> dict[str, Norms]:
 
 def merge(sets: Mapping[str, Norms]) -> Norms:
     """Every pair once. Where sets label a pair differently, the one listed first wins."""
-    parts = [norms.pairs.assign(source=name) for name, norms in sets.items()]
+    parts = [_as_text(norms.pairs).assign(source=name) for name, norms in sets.items()]
     pairs = pd.concat(parts, ignore_index=True)
     shared = pairs[pairs.duplicated(PAIR, keep=False)]
     # A shared pair stays in both kinds of set, or an exhaustive one would lose its true pairs.
@@ -76,6 +76,7 @@ def merge(sets: Mapping[str, Norms]) -> Norms:
             what = "pairs that another set labels alike"
         detail = f"{QUANTIFIERS[lost.quantifier_kept]} over {QUANTIFIERS[lost.quantifier]}"
         remarks.append(Remark(lost.source, what, lost.concept, lost.feature, detail))
+    named = set(kept["concept"].unique())  # a word with labels of its own stands for no other
     return Norms(
         kept.sort_values(PAIR, ignore_index=True),
         next(iter(sets.values())).weights,
@@ -83,4 +84,16 @@ def merge(sets: Mapping[str, Norms]) -> Norms:
         dict(ChainMap(*(dict(norms.types) for norms in sets.values()))),
         tuple(notice for norms in sets.values() for notice in norms.notices),
         next((norms.reliability for norms in sets.values() if norms.reliability), {}),
+        dict(ChainMap(*(dict(norms.restricted) for norms in sets.values()))),
+        {
+            word: concept
+            for norms in sets.values()
+            for word, concept in norms.synonyms.items()
+            if word not in named
+        },
     )
+
+
+def _as_text(pairs: pd.DataFrame) -> pd.DataFrame:
+    """A folder of norms is read into categories, which take no new names."""
+    return pairs.astype(dict.fromkeys([*PAIR, "labels", "spelling"], "str"))

@@ -67,7 +67,12 @@ class Norms:
     @cached_property
     def spellings(self) -> dict[str, str]:
         """Each feature with its capitals, where any set gives it some."""
-        spelt = self.pairs[["feature", "spelling"]].drop_duplicates().astype(str).sort_values("spelling")
+        spelt = (
+            self.pairs[["feature", "spelling"]]
+            .drop_duplicates()
+            .astype(str)
+            .sort_values("spelling")
+        )
         spelt = spelt.drop_duplicates("feature").sort_values("feature")
         return dict(zip(spelt["feature"].tolist(), spelt["spelling"].tolist(), strict=True))
 
@@ -124,7 +129,9 @@ class Norms:
         return bool(self.pairs["model_labelled"].any())
 
     def where(self, kept: np.ndarray) -> "Norms":
-        return self if np.all(kept) else replace(self, pairs=self.pairs[kept].reset_index(drop=True))
+        return (
+            self if np.all(kept) else replace(self, pairs=self.pairs[kept].reset_index(drop=True))
+        )
 
     def about(self, concepts: Collection[str]) -> "Norms":
         return self.where(self.pairs["concept"].isin(concepts).to_numpy())

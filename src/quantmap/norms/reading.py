@@ -183,8 +183,9 @@ def _unlisted(norms: Norms, told: str | None) -> tuple[bool, list[str]]:
         or np.mean(norms.quantifiers == NO) >= EXHAUSTIVE_DENIALS
     )
     taken = _UNLISTED["not-asked" if is_exhaustive else "not-mentioned"]
+    unlisted = cells - len(norms)
     notice = (
-        f"{cells - len(norms):,} unlisted {'pair is' if cells == len(norms) + 1 else 'pairs are'} taken as {taken}; "
+        f"{unlisted:,} unlisted {'pair is' if unlisted == 1 else 'pairs are'} taken as {taken}; "
         f"--unlisted sets this to {', '.join(_UNLISTED)}"
     )
     return is_exhaustive, [notice] * (len(norms) < cells)

@@ -40,6 +40,8 @@ def read_tenths(path: Path) -> tuple[list[str], list[Judged]]:
 
 
 def read_line(line: str, places: Mapping[str, int]) -> Judged:
+    if len(line.split()) < 2:
+        raise ValueError("a feature needs a default number after it")
     feature, default, *words = line.split()
     listed, further = np.full(len(places), _tenths(default), np.int8), {}
     number, is_further = None, False

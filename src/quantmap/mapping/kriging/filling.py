@@ -58,7 +58,11 @@ class Filled:
 
     @classmethod
     def fit(cls, norms: "Norms", seed: int = 0) -> Self:
-        concepts, features, shared = norms.shared_concepts, norms.judged_features, norms.shared_features
+        concepts, features, shared = (
+            norms.shared_concepts,
+            norms.judged_features,
+            norms.shared_features,
+        )
         labels = norms.rank_matrix(concepts, shared)
         listings = Listings.of(norms, concepts)
         kernel = _kernel(labels, listings)
@@ -75,7 +79,9 @@ class Filled:
             len(shared),
             values,
             from_bytes(values.mean(axis=0, dtype=np.float32)),
-            from_bytes(np.array([np.ones(len(row), np.float32) @ row / len(row) for row in values])),
+            from_bytes(
+                np.array([np.ones(len(row), np.float32) @ row / len(row) for row in values])
+            ),
             np.array([nearest(row, NEIGHBOURS + 1)[1:] for row in kernel]),
             np.bincount(rows[rows >= 0]),
             listings,
@@ -100,7 +106,9 @@ class Filled:
         """Whether there is evidence enough, beyond the shared features. -1 is a new wording."""
         affirmed, is_new = probabilities[:, SOME:].sum(axis=1), columns < 0
         is_denied = 1 - affirmed >= np.where(is_new, DENIED_BY_WORDING_FROM, DENIED_FROM)
-        return np.asarray((~is_new & (columns < self.shared)) | (affirmed >= AFFIRMED_FROM) | is_denied)
+        return np.asarray(
+            (~is_new & (columns < self.shared)) | (affirmed >= AFFIRMED_FROM) | is_denied
+        )
 
     @cached_property
     def profiles(self) -> np.ndarray:
@@ -160,14 +168,19 @@ def _kernel(labels: np.ndarray, listings: Listings) -> np.ndarray:
     from scipy import sparse
     from sklearn.preprocessing import normalize
 
-    profiles, index = unit_rows((labels - labels.mean(axis=0)).astype(np.float32)), listings.wordings
+    profiles, index = (
+        unit_rows((labels - labels.mean(axis=0)).astype(np.float32)),
+        listings.wordings,
+    )
     terms = np.unique(index.terms, return_inverse=True)[1]
     weights = index.weights * (listings.sides[index.names] < 2)
     shape = len(labels), terms.max(initial=0) + 1
     words = normalize(sparse.csr_array((weights, (listings.rows[index.names], terms)), shape))
     kernel, by_word = (1 - BY_WORDS) * profiles @ profiles.T, words.T.tocsr()
     for start in range(0, len(kernel), BLOCK):
-        kernel[start : start + BLOCK] += (BY_WORDS * words[start : start + BLOCK] @ by_word).toarray()
+        kernel[start : start + BLOCK] += (
+            BY_WORDS * words[start : start + BLOCK] @ by_word
+        ).toarray()
     np.fill_diagonal(kernel, 1)
     kernel -= 1
     return np.asarray(np.exp(kernel, out=kernel))

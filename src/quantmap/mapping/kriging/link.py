@@ -40,4 +40,6 @@ def from_kriging(values: np.ndarray, usual: np.ndarray) -> np.ndarray:
     inside = rank.clip(0, ALL)
     ends = np.log(inside + 0.1), np.log(ALL - inside + 0.1)
     share = middling.clip(0, ALL) / (inside * (ALL - inside) + 0.3)
-    return np.column_stack([rank, *ends, middling, share.clip(0, 1.5), np.log(usual.clip(0) + 0.02)])
+    return np.column_stack(
+        [rank, *ends, middling, share.clip(0, 1.5), np.log(usual.clip(0) + 0.02)]
+    )

@@ -34,7 +34,6 @@ NEAREST, GAMMA, NOISE = 120, 1.25, 0.1  # for a new concept
 UNFAMILIAR_SHARE = 0.005  # of the known concepts are as far from the others as a far word is
 # What the link is fitted on: concepts that pass for new, wordings that do, and cells of each case.
 HELD_OUT_CONCEPTS, HELD_OUT_FEATURES, CELLS = 500, 1000, 20_000
-BY_BREADTH = 1.0
 BLOCK = 400  # concepts that are kriged at once
 
 
@@ -59,7 +58,10 @@ class Kriging(Method):
     @classmethod
     def fit(cls, training: Training) -> Self:
         filled = Filled.fit(training.norms, training.options.seed)
-        concepts, features = training.concepts.take(filled.concepts), training.features.take(filled.features)
+        concepts, features = (
+            training.concepts.take(filled.concepts),
+            training.features.take(filled.features),
+        )
         return cls(filled, Directions.of(concepts), Wordings.of(features))._calibrated(training)
 
     @classmethod
@@ -71,7 +73,9 @@ class Kriging(Method):
         found = self._predict_cells(concepts, features, np.ones(shape, bool))
         return found._map(lambda values: values.reshape(*shape, *values.shape[1:]))
 
-    def _predict_cells(self, concepts: Embedded, features: Embedded, cells: np.ndarray) -> Prediction:
+    def _predict_cells(
+        self, concepts: Embedded, features: Embedded, cells: np.ndarray
+    ) -> Prediction:
         assert self.link
         filled, (rows, columns) = self.filled, np.nonzero(cells)
         subjects, predicates = self.rows(concepts), self.columns(features)
@@ -82,7 +86,9 @@ class Kriging(Method):
         is_inside = (row >= 0) & (column >= 0) & (is_shared | (doubt == 1))
 
         found = np.empty((len(rows), len(QUANTIFIERS)))
-        found[is_inside & is_shared] = probabilities_at(values[is_inside & is_shared, 0].clip(0, ALL))
+        found[is_inside & is_shared] = probabilities_at(
+            values[is_inside & is_shared, 0].clip(0, ALL)
+        )
         if (chosen := is_inside & ~is_shared).any():
             found[chosen] = filled.probabilities(row[chosen], column[chosen])
         if (chosen := ~is_inside).any():
@@ -103,7 +109,8 @@ class Kriging(Method):
 
     def rows(self, concepts: Embedded, is_held_out: bool = False) -> Side:
         own = places(self.filled.concepts, concepts.names)
-        found, known = Weights.identity(own, NEAREST), self.concepts.vectors
+        known = self.concepts.vectors
+        found = Weights.identity(own, width := min(NEAREST, len(known) - 1))
         new = np.flatnonzero((own < 0) | is_held_out)
         vectors = self.concepts.like(concepts.take(concepts.names[item] for item in new))
         for item, vector, cosines in zip(new, vectors, vectors @ known.T, strict=True):
@@ -112,7 +119,7 @@ class Kriging(Method):
             told, ranks = self._told_of(concepts.names[item])
             weight = teaching.weight(len(ranks), has_vector=bool(vector.any()))
             cosines = (1 - weight) * cosines + weight * teaching.agreement(ranks[None], told)[0]
-            near = nearest(cosines, NEAREST)
+            near = nearest(cosines, width)
             among = (1 - weight) * known[near] @ known[near].T
             among += weight * teaching.agreement(told[near], told[near])
             found.places[item], found.nearness[item] = near, cosines[near[0]]
@@ -132,10 +139,18 @@ class Kriging(Method):
         for start in range(0, len(rows.places), BLOCK):
             near, weights, _ = rows.take(slice(start, start + BLOCK))
             stored = table[near[:, 0]].take(used, axis=1)
-            values, general = from_bytes(stored[..., None].view(np.uint8)), filled.usual_of_concept[near[:, 0]]
+            values, general = (
+                from_bytes(stored[..., None].view(np.uint8)),
+                filled.usual_of_concept[near[:, 0]],
+            )
             for item in np.flatnonzero(weights[:, 0] != 1):
-                stored, rest = table[near[item]].take(used, axis=1).view(np.uint8), 1 - weights[item].sum()
-                values[item] = weighted_sum(weights[item], stored).reshape(-1, 2) + rest * filled.usual[used]
+                stored, rest = (
+                    table[near[item]].take(used, axis=1).view(np.uint8),
+                    1 - weights[item].sum(),
+                )
+                values[item] = (
+                    weighted_sum(weights[item], stored).reshape(-1, 2) + rest * filled.usual[used]
+                )
                 general[item] = weights[item] @ filled.usual_of_concept[near[item]]
                 general[item] += rest * filled.usual.mean(axis=0)
             if is_plain:
@@ -147,7 +162,9 @@ class Kriging(Method):
 
     def profiles(self, rows: Weights) -> np.ndarray:
         """(concepts, shared features): their ranks, labelled or kriged."""
-        return self.values(rows, Weights.identity(np.arange(self.filled.shared), 1))[..., 0].clip(0, ALL)
+        return self.values(rows, Weights.identity(np.arange(self.filled.shared), 1))[..., 0].clip(
+            0, ALL
+        )
 
     def _told_of(self, concept: str) -> tuple[np.ndarray, np.ndarray]:
         """The ranks of every known concept, and of this one, on the features it was taught with."""
@@ -159,7 +176,9 @@ class Kriging(Method):
     def _on_taught_features(self) -> np.ndarray:
         assert self.lessons
         everyone = Weights.identity(np.arange(len(self.filled.concepts)), 1)
-        return self.values(everyone, self.columns(self.lessons.features).weights)[..., 0].clip(0, ALL)
+        return self.values(everyone, self.columns(self.lessons.features).weights)[..., 0].clip(
+            0, ALL
+        )
 
     @cached_property
     def _taught_concepts(self) -> tuple[Weights, np.ndarray]:
@@ -172,7 +191,11 @@ class Kriging(Method):
         """`values` after the lessons on each feature, and the share of its variance that they leave."""
         values = self.values(subjects.weights, predicates.weights)
         doubt, lessons = np.ones(values.shape[:2], np.float32), self.lessons
-        taught = [n for n, name in enumerate(predicates.items.names) if lessons and name in lessons.features.rows]
+        taught = [
+            n
+            for n, name in enumerate(predicates.items.names)
+            if lessons and name in lessons.features.rows
+        ]
         if lessons and taught:
             (examples, told), asked = self._taught_concepts, self.profiles(subjects.weights)
             before = self.values(examples, predicates.weights.take(np.array(taught)))
@@ -207,11 +230,18 @@ class Kriging(Method):
         cases = is_shared, (column >= 0) & ~is_shared, column < 0, (column < 0) & (row < 0)
         distances = 1 - subjects.weights.nearness[rows], doubt * (1 - by_column.nearness[columns])
         neighbours = np.where(
-            subjects.own[:, None] >= 0, filled.neighbours[subjects.own], subjects.weights.places[:, :NEIGHBOURS]
+            subjects.own[:, None] >= 0,
+            filled.neighbours[subjects.own],
+            subjects.weights.places[:, :NEIGHBOURS],
         )
-        listed = filled.listings.predictors(objects(features.names)[columns], row, neighbours[rows], is_held_out)
+        listed = filled.listings.predictors(
+            objects(features.names)[columns], row, neighbours[rows], is_held_out
+        )
         match = sum(
-            (self.concepts.within(concepts, space) @ self.wordings.directions.within(features, space).T)[rows, columns]
+            (
+                self.concepts.within(concepts, space)
+                @ self.wordings.directions.within(features, space).T
+            )[rows, columns]
             for space in self.concepts.centres.keys() & self.wordings.directions.centres.keys()
         )
         claims, mentions = (part[rows, columns] for part in _claims(concepts, features))
@@ -241,8 +271,10 @@ class Kriging(Method):
             random.permutation(len(labels))[: HELD_OUT_CONCEPTS // 2],
         )
         # People ask about a feature more often if more things have it.
-        breadth = filled.usual[:, 0].clip(0.02) ** BY_BREADTH
-        columns = np.sort(np.argsort(random.exponential(size=len(judged)) / breadth)[:HELD_OUT_FEATURES])
+        breadth = filled.usual[:, 0].clip(0.02)
+        columns = np.sort(
+            np.argsort(random.exponential(size=len(judged)) / breadth)[:HELD_OUT_FEATURES]
+        )
         concepts, x, y = training.concepts.take(filled.concepts[row] for row in rows), [], []
         known, new = self.rows(concepts), self.rows(concepts, is_held_out=True)
 
@@ -250,15 +282,28 @@ class Kriging(Method):
             features = training.features.take(filled.features[column] for column in columns)
             return labels[np.ix_(rows, columns)], self.columns(features, is_held_out)
 
-        shared, further, worded = side(np.arange(filled.shared), False), side(columns, False), side(columns, True)
-        for subjects, (gold, predicates) in ((new, shared), (new, further), (known, worded), (new, worded)):
+        shared, further, worded = (
+            side(np.arange(filled.shared), False),
+            side(columns, False),
+            side(columns, True),
+        )
+        for subjects, (gold, predicates) in (
+            (new, shared),
+            (new, further),
+            (known, worded),
+            (new, worded),
+        ):
             # Each feature counts alike, and the rare cells that a definition speaks of are all kept.
             chances = CELLS / gold.shape[1] / (gold >= 0).sum(axis=0).clip(1)
             claims, mentions = _claims(concepts, predicates.items)
             kept = (random.random(gold.shape) < chances) | (claims >= 0) | (mentions == 1)
             cells = np.nonzero(kept & (gold >= 0))
             values = self.values(subjects.weights, predicates.weights)[cells]
-            x.append(self._predictors(subjects, predicates, *cells, values, is_held_out=predicates is worded[1]))
+            x.append(
+                self._predictors(
+                    subjects, predicates, *cells, values, is_held_out=predicates is worded[1]
+                )
+            )
             y.append(gold[cells])
         least = float(np.quantile(new.weights.nearness, UNFAMILIAR_SHARE))
         return replace(self, least_nearness=least, link=Link.fit(np.vstack(x), np.concatenate(y)))
@@ -270,7 +315,10 @@ def _claims(concepts: Embedded, features: Embedded) -> tuple[np.ndarray, np.ndar
     shape = len(concepts), len(features)
     found, mentions = np.full(shape, -1, np.int8), np.zeros(shape, np.float32)
     if concepts.claims:
-        columns, bags = dict[str, list[int]](), [set(content_words(name)) for name in features.names]
+        columns, bags = (
+            dict[str, list[int]](),
+            [set(content_words(name)) for name in features.names],
+        )
         for column, (name, bag) in enumerate(zip(features.names, bags, strict=True)):
             for key in (wording_key(name), *bag):
                 columns.setdefault(key, []).append(column)

@@ -57,7 +57,9 @@ def update(
     return asked + weights @ (told - before), left.clip(0, 1 - 1e-6)
 
 
-def most_telling(covariance: np.ndarray, options: np.ndarray, number: int, given: int = 0) -> list[int]:
+def most_telling(
+    covariance: np.ndarray, options: np.ndarray, number: int, given: int = 0
+) -> list[int]:
     """Greedily, the options whose labels most lower the total variance of all the items.
 
     `covariance` is (items, options), and `options` has their places among the items. The first

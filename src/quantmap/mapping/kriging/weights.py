@@ -39,7 +39,9 @@ def nearest(cosines: np.ndarray, number: int) -> np.ndarray:
     return chosen[np.argsort(-cosines[chosen], kind="stable")]
 
 
-def kriging_weights(to_item: np.ndarray, among: np.ndarray, gamma: float, noise: float) -> np.ndarray:
+def kriging_weights(
+    to_item: np.ndarray, among: np.ndarray, gamma: float, noise: float
+) -> np.ndarray:
     """From cosines, under the kernel exp(gamma (cosine - 1))."""
     covariance = np.exp(gamma * (among.astype(float) - 1))
     np.fill_diagonal(covariance, 1 + noise)
@@ -56,12 +58,16 @@ class Directions:
     @classmethod
     def of(cls, items: Embedded) -> Self:
         """A space counts if most of the items are in it."""
-        centres = {k: c for k, c in TrainingVectors.of(items).centres.items() if items.has(k).mean() > 0.5}
+        centres = {
+            k: c for k, c in TrainingVectors.of(items).centres.items() if items.has(k).mean() > 0.5
+        }
         return cls(centres, cls(centres, np.zeros(0)).like(items))
 
     def like(self, items: Embedded) -> np.ndarray:
         parts = [self.within(items, space) for space in self.centres]
-        return np.hstack([np.zeros((len(items), 0), np.float32), *parts]) / np.float32(max(1, len(parts)) ** 0.5)
+        return np.hstack([np.zeros((len(items), 0), np.float32), *parts]) / np.float32(
+            max(1, len(parts)) ** 0.5
+        )
 
     def within(self, items: Embedded, space: str) -> np.ndarray:
         return TrainingVectors(items, self.centres).centred(items, space)

@@ -37,7 +37,9 @@ class Wordings:
                 if is_held_out:
                     cosines[own[item]] = -1
                 near = nearest(cosines, width)
-                among = (1 - by_words) * known[near] @ known[near].T + by_words * self.words.among(near)
+                among = (1 - by_words) * known[near] @ known[near].T + by_words * self.words.among(
+                    near
+                )
                 found.places[item], found.nearness[item] = near, cosines[near[0]]
                 found.weights[item] = kriging_weights(cosines[near], among, GAMMA, NOISE)
         return found

@@ -1,0 +1,201 @@
+"""`gp` on a large table of labels, in a made-up world whose shares are known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge
+
+import quantmap
+from quantmap import QuantmapError
+from quantmap.mapping import smoothing
+from quantmap.mapping.kriging import filling, scale, teaching
+from quantmap.mapping.kriging.process import Kriging
+from quantmap.mapping.kriging.weights import kriging_weights
+from quantmap.mapping.kriging.words import WordIndex, phrasing
+from quantmap.norms.tenths import read_tenths
+from quantmap.quantifiers.scale import QUANTIFIERS
+
+RANDOM = np.random.default_rng(0)
+CONCEPTS, DIRECTIONS = RANDOM.normal(size=(440, 6)), RANDOM.normal(size=(290, 6))
+CONCEPTS /= np.linalg.norm(CONCEPTS, axis=1, keepdims=True)
+RANKS = np.digitize(CONCEPTS @ DIRECTIONS.T, [0.2, 0.5, 0.9, 1.3])
+KERNEL = np.exp(CONCEPTS @ CONCEPTS.T - 1).astype(np.float32)
+LABELLED, ANCHORS, NEW_CONCEPTS = range(400), range(80), range(400, 440)
+SHARED, JUDGED, NEW_FEATURES = range(250), range(250, 270), range(270, 290)
+
+
+class Known(quantmap.Embedder):
+    """Names that end in a letter mislead: they have another's vector."""
+
+    def embed(self, texts):
+        places = [int(text[1:]) if text[1:].isdigit() else 0 for text in texts]
+        return [(CONCEPTS if t[0] == "c" else DIRECTIONS)[n] for t, n in zip(texts, places)]  # noqa: B905
+
+
+def labels(rows, columns):
+    found = [(f"c{r}", f"f{c}", QUANTIFIERS[RANKS[r, c]]) for r in rows for c in columns]
+    return pd.DataFrame(found, columns=["concept", "feature", "quantifier"])
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    folder, norms = (
+        tmp_path_factory.mktemp("grid") / "m",
+        (labels(LABELLED, SHARED), labels(ANCHORS, JUDGED)),
+    )
+    quantmap.train(pd.concat(norms), Known()).save(folder)
+    return folder
+
+
+def right_side(shares, gold):
+    """Of the pairs that are "no", and of those that are "all"."""
+    gold = np.ravel(gold)
+    return min(((shares > 0.5) == (gold == 4))[gold == end].mean() for end in (0, 4))
+
+
+def test_every_kind_of_cell_is_answered_from_the_stored_model(stored):
+    model = quantmap.load(stored, vectors=[Known()])
+    assert isinstance(model._answerer.fitted.method, Kriging)
+
+    def right(rows, columns):
+        shares = model.predict(labels(rows, columns)[["concept", "feature"]])["share"]
+        return right_side(shares, RANKS[np.ix_(rows, columns)])
+
+    assert right(ANCHORS, SHARED) == 1
+    assert right(range(80, 400), JUDGED) > 0.97 and right(NEW_CONCEPTS, SHARED) > 0.97
+    assert right(NEW_CONCEPTS, JUDGED) > 0.95 and right(NEW_CONCEPTS, NEW_FEATURES) > 0.85
+
+
+def test_shares_are_graded_and_as_sure_as_they_are_right(stored):
+    gold = labels(range(80, 440), JUDGED)
+    table = quantmap.load(stored, vectors=[Known()]).predict(gold[["concept", "feature"]])
+    assert table["share"].nunique() > 300
+    stated = table[[f"p_{q}" for q in QUANTIFIERS]].to_numpy()
+    is_right = np.array(QUANTIFIERS)[stated.argmax(axis=1)] == gold["quantifier"]
+    assert stated.max(axis=1).mean() == pytest.approx(is_right.mean(), abs=0.05)
+
+
+def test_a_filled_in_sheet_teaches_a_feature_whose_wording_misleads(stored):
+    untaught, gold = quantmap.load(stored, vectors=[Known()]), RANKS[:, 280]
+    sheet = untaught.suggest(40, feature="fx")
+    rows = sheet["concept"].str[1:].astype(int)
+    sheet["quantifier"] = np.array(QUANTIFIERS)[gold[rows]]
+    taught = quantmap.load(stored, vectors=[Known()], norms=sheet)
+    others = np.setdiff1d(range(440), rows)
+    before, after = (m.predict([(f"c{row}", "fx") for row in others]) for m in (untaught, taught))
+    assert (
+        right_side(before["share"], gold[others])
+        < 0.6
+        < 0.9
+        < right_side(after["share"], gold[others])
+    )
+    assert "informed by your 40 labels" in after["note"][0]
+    assert set(taught.suggest(40, feature="fx")["concept"]).isdisjoint(sheet["concept"])
+
+
+def test_a_filled_in_sheet_teaches_a_concept_whose_vector_misleads(stored):
+    untaught, gold = quantmap.load(stored, vectors=[Known()]), RANKS[430]
+    sheet = untaught.suggest(40, concept="cx")
+    columns = sheet["feature"].str[1:].astype(int)
+    sheet["quantifier"] = np.array(QUANTIFIERS)[gold[columns]]
+    taught = quantmap.load(stored, vectors=[Known()], norms=sheet)
+    others = np.setdiff1d(range(270), columns)
+    before, after = (
+        m.predict([("cx", f"f{n}") for n in others])["share"] for m in (untaught, taught)
+    )
+    assert right_side(before, gold[others]) < 0.7 < 0.9 < right_side(after, gold[others])
+
+
+def test_suggest_refuses_what_it_cannot_do(stored):
+    model = quantmap.load(stored, vectors=[Known()])
+    for options in (
+        {"feature": "f1", "concept": "c1"},
+        {"feature": " "},
+        {"feature": "f1", "number": 5000},
+    ):
+        with pytest.raises(QuantmapError, match=r"not both|name a feature|at most"):
+            model.suggest(**options)
+
+
+def test_filling_in_is_kernel_ridge_regression():
+    columns = [
+        filling.Judged(
+            rows, RANKS[rows, n].astype(np.float32), RANKS[rows, n], np.ones(len(rows), bool)
+        )
+        for n in range(12)
+        for rows in [np.r_[:30, 40 + 5 * n : 45 + 5 * n]]
+    ]
+    found = filling._krige(KERNEL, columns)
+    for judged, column in zip(columns, found, strict=True):
+        ridge, mean = KernelRidge(filling.NOISE, kernel="precomputed"), judged.ranks.mean()
+        ridge.fit(KERNEL[np.ix_(judged.rows, judged.rows)], judged.ranks - mean)
+        np.testing.assert_allclose(
+            column[0], mean + ridge.predict(KERNEL[:, judged.rows]), atol=2e-3
+        )
+
+
+def test_a_new_item_is_placed_as_by_kernel_ridge_regression():
+    known, new = CONCEPTS[1:50], CONCEPTS[:1]
+    # Between unit vectors, exp(gamma (cosine - 1)) is the Gaussian kernel with half that gamma.
+    expected = KernelRidge(0.1, kernel="rbf", gamma=1.25 / 2).fit(known, np.eye(49)).predict(new)
+    found = kriging_weights(known @ new[0], known @ known.T, 1.25, 0.1)
+    np.testing.assert_allclose(found, expected[0], atol=1e-8)
+
+
+def test_each_anchor_lowers_the_variance_most():
+    covariance, chosen = KERNEL[:60, :60].astype(float), []
+
+    def variance(rows):
+        among = covariance[np.ix_(rows, rows)] + teaching.NOISE * np.eye(len(rows))
+        return -np.trace(covariance[:, rows] @ np.linalg.solve(among, covariance[rows]))
+
+    for _ in range(4):
+        chosen.append(min(set(range(60)) - set(chosen), key=lambda row: variance([*chosen, row])))
+    assert teaching.most_telling(covariance, np.arange(60), 4) == chosen
+
+
+def test_wordings_are_compared_by_tf_idf_and_keep_their_roles():
+    names = ["eats_worms", "eaten_by_worms", "eats_grubs", "eaten_by_grubs", "has_wings"]
+    index = WordIndex.of(names, phrasing)
+    vectors = TfidfVectorizer(analyzer=phrasing, binary=True).fit_transform(names).toarray()
+    np.testing.assert_allclose(index.among(np.arange(5)), vectors @ vectors.T, atol=1e-6)
+    np.testing.assert_allclose(index.cosines(names[1], phrasing), vectors @ vectors[1], atol=1e-6)
+    cosines = index.cosines("eaten_by_owls", phrasing)
+    assert cosines[1] > 2 * cosines[0]
+
+
+def test_a_byte_keeps_a_rank_to_a_hundredth():
+    values = scale.moments(np.linspace(0, 4, 101))
+    np.testing.assert_allclose(scale.from_bytes(scale.as_bytes(values)), values, atol=0.0101)
+
+
+def test_residuals_are_those_of_regressing_each_feature_on_the_others():
+    grid = RANKS[:, :20]
+    ridge = Ridge(smoothing.RIDGE * len(grid)).fit(grid[:, 1:], grid[:, 0])
+    expected = grid[:, 0] - ridge.predict(grid[:, 1:])
+    np.testing.assert_allclose(smoothing.residuals(grid)[:, 0], expected, atol=1e-5)
+
+
+def test_tenths_have_a_default_runs_and_further_nouns(tmp_path):
+    (path := tmp_path / "t.txt").write_text(
+        "# a note\nconcepts: a b c d\n\nflies 1 9 a..c 0 b + 7 e f\n"
+    )
+    concepts, (line,) = read_tenths(path)
+    assert (concepts, line.listed.tolist(), line.further) == (
+        list("abcd"),
+        [9, 0, 9, 1],
+        {"e": 7, "f": 7},
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("flies 0 11 a", "0 to 10"), ("flies 0 a", "no number"), ("flies 0 3 z", "not in the list"),
+     ("flies 0 3 b..a", "backwards"), ("flies", "default")],
+)  # fmt: skip
+def test_a_wrong_line_of_tenths_is_named(tmp_path, line, cause):
+    (path := tmp_path / "t.txt").write_text(f"concepts: a b\n{line}\n")
+    with pytest.raises(QuantmapError, match=f"line 2: .*{cause}"):
+        read_tenths(path)
