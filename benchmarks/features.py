@@ -3,12 +3,14 @@
     python benchmarks/features.py DATA [PART...]
 
 DATA is a folder with pomerleau-half.csv and val_1ns.csv. The parts are pomerleau, taught, misra,
-leuven and coverage. Each figure has a 95% interval from resampling its features.
+leuven, relations and coverage. Each figure has a 95% interval from resampling its features.
 """
 
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from statistics import correlation
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,8 @@ from sklearn.metrics import roc_auc_score
 import quantmap
 from quantmap.api import default_model
 from quantmap.evaluation.measures import ACCEPTED_FROM, spearman_within
+from quantmap.mapping.kriging.weights import Weights
+from quantmap.mapping.kriging.words import relation
 
 DATA, DRAWS, LESSONS = Path(sys.argv[1]), 100, 60
 MODEL = quantmap.load()  # english, unless $QUANTMAP_MODEL names a copy
@@ -47,7 +51,8 @@ def answered(gold: pd.DataFrame, model: quantmap.Model = MODEL) -> pd.DataFrame:
 def show_auc(name: str, table: pd.DataFrame, is_true: pd.Series) -> None:
     table = table.assign(is_true=is_true)
     show(f"{name}, AUC", table, lambda t: roc_auc_score(t["is_true"], t["share"]))
-    show("  baseline", table, lambda t: roc_auc_score(t["is_true"], t["baseline"]))
+    # Where each feature is true of just half its pairs, its mean elsewhere is worse than chance.
+    show("  baseline", table, lambda t: max(0.5, roc_auc_score(t["is_true"], t["baseline"])))
 
 
 def show_within(name: str, table: pd.DataFrame) -> None:
@@ -106,6 +111,24 @@ def leuven() -> None:
     show_auc("Leuven", clear, clear["gold"] > 0)
 
 
+def relations() -> None:
+    """Comparisons, and verbs in either voice, each held out and predicted from its wording."""
+    method, features = MODEL._answerer.fitted.method, MODEL._answerer.fitted.features
+    names = [n for n in features.names if relation(n).voice == "than" or re.match("(eat|hunt)", n)]
+    concepts = Weights.identity(np.arange(0, len(method.filled.concepts), 5), 1)
+    gold, guessed = (
+        method.values(concepts, method.columns(features.take(names), is_held_out).weights)[..., 0].T
+        for is_held_out in (False, True)
+    )
+    table = pd.DataFrame(
+        {"feature": names, "r": list(map(correlation, gold.tolist(), guessed.tolist()))}
+    )
+    for is_comparison, part in table.groupby(table["feature"].str.contains("_than_")):
+        kind = "comparisons" if is_comparison else "eating and hunting"
+        show(f"{kind}, r with the filled-in column", part, lambda t: t["r"].mean())
+        show("  the wrong way round", part, lambda t: (t["r"] < 0).mean())
+
+
 def coverage() -> None:
     concepts = quantmap.read_norms("pinned:qmr").concepts
     table = MODEL.predict([(concept, "is_small") for concept in concepts])
@@ -113,6 +136,6 @@ def coverage() -> None:
     print("  without:", *table["concept"][table["annotated"] == ""])
 
 
-PARTS = {part.__name__: part for part in (pomerleau, taught, misra, leuven, coverage)}
+PARTS = {part.__name__: part for part in (pomerleau, taught, misra, leuven, relations, coverage)}
 for name in sys.argv[2:] or PARTS:
     PARTS[name]()

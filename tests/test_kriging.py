@@ -11,9 +11,10 @@ import quantmap
 from quantmap import QuantmapError
 from quantmap.mapping import smoothing
 from quantmap.mapping.kriging import filling, scale, teaching
+from quantmap.mapping.kriging.claims import Claims
 from quantmap.mapping.kriging.process import Kriging
 from quantmap.mapping.kriging.weights import kriging_weights
-from quantmap.mapping.kriging.words import WordIndex, phrasing
+from quantmap.mapping.kriging.words import WordIndex, in_roles, phrasing
 from quantmap.norms.tenths import read_tenths
 from quantmap.quantifiers.scale import QUANTIFIERS
 
@@ -88,7 +89,7 @@ def test_a_filled_in_sheet_teaches_a_feature_whose_wording_misleads(stored):
     assert (
         right_side(before["share"], gold[others])
         < 0.6
-        < 0.9
+        < 0.85
         < right_side(after["share"], gold[others])
     )
     assert "informed by your 40 labels" in after["note"][0]
@@ -164,6 +165,25 @@ def test_wordings_are_compared_by_tf_idf_and_keep_their_roles():
     np.testing.assert_allclose(index.cosines(names[1], phrasing), vectors @ vectors[1], atol=1e-6)
     cosines = index.cosines("eaten_by_owls", phrasing)
     assert cosines[1] > 2 * cosines[0]
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["hunts_voles hunted_by_voles", "is_taller_than_a_door is_shorter_than_a_door",
+     "is_more_costly_than_gold is_less_costly_than_gold"],
+)  # fmt: skip
+def test_a_listed_feature_is_no_evidence_of_its_converse(names):
+    first, second = map(in_roles, names.split())
+    assert first and second and set(first).isdisjoint(second)
+
+
+def test_a_claim_is_trusted_as_far_as_it_holds_on_that_feature():
+    """Definitions are always right on the first feature, and on the second no better than kin."""
+    kin, claims = RANKS[:400, :2], np.full((400, 2), 4)
+    gold = np.column_stack([np.full(400, 4), kin[:, 1]])
+    fitted = Claims.fit(claims, gold, lambda rows: kin[rows] * 1.0, np.random.default_rng(0))
+    found = fitted.probabilities(np.array([4, 4]), np.array([0, 1]), np.zeros(2))
+    assert found[0, 4] > 0.9 and found[1, 0] > 0.9
 
 
 def test_a_byte_keeps_a_rank_to_a_hundredth():

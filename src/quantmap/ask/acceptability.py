@@ -18,10 +18,10 @@ from quantmap.quantifiers.scale import MOST, NO
 
 # A kind is compared with others of its domain, where the model has labels on these features.
 DOMAINS = ("an_animal", "a_plant", "a_food", "is_man_made")
-SAMPLE = 24  # kinds of a domain that stand for it, on a feature that has to be predicted for each
+SAMPLE = 100  # kinds of a domain that stand for it, on a feature that has to be predicted for each
 MAJORITY, MAJORITY_SLOPE = 0.6, 12
-OPTIMALITY, COST = 3.0, 1.3  # how sharply a speaker prefers the informative, and silence's lead
-SHORTFALL = 3.5  # the weight on falling short of the kinds that have the feature
+OPTIMALITY, COST = 3.0, 0.5  # how sharply a speaker prefers the informative, and silence's lead
+SHORTFALL = 2.5  # the weight on falling short of the kinds that have the feature
 
 
 def acceptability(

@@ -124,7 +124,7 @@ class Answerer:
         names = each(self.senses.labelled_as, queries.concepts)
         notes, other = queries.notes.copy(), names != queries.concepts
         notes[other] += each(
-            lambda pair: _how_read((*pair, False)),
+            lambda pair: _how_read((pair[0], pair[1], False)),
             zip(queries.concepts[other], names[other], strict=True),
         )
         return replace(queries, concepts=names, notes=notes)

@@ -52,9 +52,10 @@ class Model:
     def __repr__(self) -> str:
         table, added = self._answerer.table, self._answerer.added
         labels = "model-labelled" if table.labels.model_labelled.all() else "labelled"
+        features = len(table.features) + len(table.judged)
         return (
             f"<quantmap model {self._name}: {len(table.concepts):,} concepts, "
-            f"{len(table.features) + len(table.judged):,} features, {len(table.labels.cells):,} {labels} pairs"
+            f"{features:,} features, {len(table.labels.cells):,} {labels} pairs"
             + (f", and {len(added):,} of yours>" if added else ">")
         )
 

@@ -148,6 +148,6 @@ def _votes(norms: "Norms") -> tuple[np.ndarray, np.ndarray]:
     """The distinct splits of the vote, and each pair's place among them."""
     codes, given = norms.pairs["labels"].factorize()
     votes = np.array([[text.split().count(q) for q in QUANTIFIERS] for text in given], float)
-    which = np.where(votes.any(axis=1)[codes], len(QUANTIFIERS) + codes, norms.quantifiers)
+    which = np.where((votes.sum(axis=1) > 0)[codes], len(QUANTIFIERS) + codes, norms.quantifiers)
     votes = np.vstack([np.eye(len(QUANTIFIERS)), votes])
     return votes / votes.sum(axis=1, keepdims=True).clip(1), which

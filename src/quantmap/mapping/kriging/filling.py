@@ -29,7 +29,7 @@ NEIGHBOURS = 12  # whose listings are evidence
 CALIBRATION_FEATURES, CALIBRATION_CELLS = 1000, 60  # and cells of each
 # The chance of being on the right side of "some", from which an answer is known. Most labelled
 # cells are "no" and most questions that people ask are not, so a denial has to be surer.
-AFFIRMED_FROM, DENIED_FROM, DENIED_BY_WORDING_FROM = 0.65, 0.95, 0.97
+AFFIRMED_FROM, DENIED_FROM = 0.65, 0.99
 BLOCK = 256  # features that are filled in at once
 
 
@@ -104,11 +104,11 @@ class Filled:
 
     def is_sure(self, columns: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         """Whether there is evidence enough, beyond the shared features. -1 is a new wording."""
-        affirmed, is_new = probabilities[:, SOME:].sum(axis=1), columns < 0
-        is_denied = 1 - affirmed >= np.where(is_new, DENIED_BY_WORDING_FROM, DENIED_FROM)
-        return np.asarray(
-            (~is_new & (columns < self.shared)) | (affirmed >= AFFIRMED_FROM) | is_denied
+        affirmed, is_shared = (
+            probabilities[:, SOME:].sum(axis=1),
+            (columns >= 0) & (columns < self.shared),
         )
+        return np.asarray(is_shared | (affirmed >= AFFIRMED_FROM) | (1 - affirmed >= DENIED_FROM))
 
     @cached_property
     def profiles(self) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from quantmap.core.arrays import distinct
-from quantmap.mapping.kriging.words import WordIndex, content_words
+from quantmap.mapping.kriging.words import WordIndex, in_roles
 from quantmap.quantifiers.scale import FEW, MOST, NO
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Listings:
         kept = np.flatnonzero(pairs["listed"].to_numpy() & (rows >= 0))
         labels = np.append(norms.quantifiers[kept], np.full(len(concepts), MOST))
         return cls(
-            WordIndex.of([*pairs["feature"].iloc[kept].tolist(), *concepts], content_words),
+            WordIndex.of([*pairs["feature"].iloc[kept].tolist(), *concepts], in_roles),
             np.append(rows[kept], np.arange(len(concepts))).astype(np.int32),
             np.select([labels >= MOST, labels >= FEW, labels == NO], [0, 1, 2]).astype(np.int8),
             len(concepts),
@@ -51,7 +51,7 @@ class Listings:
         names, codes = distinct(features)
         found, order = np.zeros((len(rows), 6), np.float32), np.argsort(codes, kind="stable")
         for name, cells in zip(names, np.split(order, np.cumsum(np.bincount(codes))), strict=False):
-            cosines = self.wordings.cosines(name, content_words)
+            cosines = self.wordings.cosines(name, in_roles)
             near = np.flatnonzero(cosines > LEAST_MATCH)
             near = near[cosines[near] < 0.999] if is_held_out else near
             likest = np.zeros((self.concepts + 1, 3), np.float32)

@@ -5,6 +5,7 @@ whose vectors are nearest, and a new wording from the columns whose wordings are
 cell is a weighted sum of the table, which a multinomial logit turns into probabilities.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -12,19 +13,18 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from quantmap.core.arrays import objects, places
-from quantmap.language.rewording import wording_key
 from quantmap.mapping.kriging import teaching
+from quantmap.mapping.kriging.claims import Claims, read_claims
 from quantmap.mapping.kriging.filling import NEIGHBOURS, Filled, judged_cells
 from quantmap.mapping.kriging.link import Link, from_kriging
 from quantmap.mapping.kriging.scale import from_bytes, moments, weighted_sum
 from quantmap.mapping.kriging.teaching import Lessons
 from quantmap.mapping.kriging.weights import Directions, Weights, kriging_weights, nearest
 from quantmap.mapping.kriging.wordings import Wordings
-from quantmap.mapping.kriging.words import MENTIONED, content_words
 from quantmap.mapping.method import Answer, Method, Prediction, Training
 from quantmap.mapping.smoothing import distinctiveness, probabilities_at
 from quantmap.quantifiers.logic import expected_rank, given_some
-from quantmap.quantifiers.scale import ALL, NO, QUANTIFIERS
+from quantmap.quantifiers.scale import ALL, QUANTIFIERS
 from quantmap.vectors.embedded import Embedded
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Kriging(Method):
     wordings: Wordings
     least_nearness: float = 0.0
     link: Link | None = None
+    claims: Claims | None = None
     lessons: Lessons | None = None  # a user's labels, given when the model is asked
 
     @classmethod
@@ -79,22 +80,27 @@ class Kriging(Method):
         assert self.link
         filled, (rows, columns) = self.filled, np.nonzero(cells)
         subjects, predicates = self.rows(concepts), self.columns(features)
-        values, doubt = self._taught(subjects, predicates)
-        values, doubt = values[cells], doubt[cells]
-        row, column = subjects.own[rows], predicates.own[columns]
-        is_shared = (column >= 0) & (column < filled.shared)
-        is_inside = (row >= 0) & (column >= 0) & (is_shared | (doubt == 1))
+        grid = self.values(subjects.weights, predicates.weights)
+        values, row, column = grid[cells], subjects.own[rows], predicates.own[columns]
+        is_shared, is_inside = (column >= 0) & (column < filled.shared), (row >= 0) & (column >= 0)
 
         found = np.empty((len(rows), len(QUANTIFIERS)))
-        found[is_inside & is_shared] = probabilities_at(
-            values[is_inside & is_shared, 0].clip(0, ALL)
-        )
+        chosen = is_inside & is_shared
+        found[chosen] = probabilities_at(values[chosen, 0].clip(0, ALL))
         if (chosen := is_inside & ~is_shared).any():
             found[chosen] = filled.probabilities(row[chosen], column[chosen])
         if (chosen := ~is_inside).any():
-            where = rows[chosen], columns[chosen]
-            x = self._predictors(subjects, predicates, *where, values[chosen], doubt[chosen])
+            x = self._predictors(
+                subjects, predicates, rows[chosen], columns[chosen], values[chosen]
+            )
             found[chosen] = self.link.probabilities(x)
+        claims = read_claims(concepts, features)[0][cells]
+        if self.claims and (chosen := ~is_inside & (claims >= 0)).any():
+            shared = np.where(is_shared, column, -1)[chosen]
+            found[chosen] = self.claims.probabilities(claims[chosen], shared, values[chosen, 0])
+        for number, taught, weight in self._taught(subjects, predicates, grid):
+            asked = rows[chosen := columns == number]
+            found[chosen] += weight[asked, None] * (taught[asked] - found[chosen])
         ranks = expected_rank(found)
         stands_out = distinctiveness(ranks, filled.usual[column, 0].clip(0), len(filled.concepts))
         overall, relevant = (Answer(filled.share_of(p), p) for p in (found, given_some(found)))
@@ -187,28 +193,41 @@ class Kriging(Method):
         before = replace(self, lessons=None).rows(self.lessons.concepts).weights
         return before, self.profiles(self.rows(self.lessons.concepts).weights)
 
-    def _taught(self, subjects: Side, predicates: Side) -> tuple[np.ndarray, np.ndarray]:
-        """`values` after the lessons on each feature, and the share of its variance that they leave."""
-        values = self.values(subjects.weights, predicates.weights)
-        doubt, lessons = np.ones(values.shape[:2], np.float32), self.lessons
-        taught = [
-            n
-            for n, name in enumerate(predicates.items.names)
-            if lessons and name in lessons.features.rows
-        ]
-        if lessons and taught:
-            (examples, told), asked = self._taught_concepts, self.profiles(subjects.weights)
-            before = self.values(examples, predicates.weights.take(np.array(taught)))
-            for number, column in enumerate(taught):
-                cells = lessons.of_feature(predicates.items.names[column])
-                rows = lessons.rows[cells]
-                values[:, column], doubt[:, column] = teaching.update(
-                    values[:, column],
-                    before[rows, number],
-                    moments(lessons.ranks[cells]),
-                    *(self.filled.likeness(each, told[rows]) for each in (asked, told[rows])),
-                )
-        return values, doubt
+    def _taught(
+        self, subjects: Side, predicates: Side, grid: np.ndarray
+    ) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+        """For each feature with lessons: its place, its probabilities as a judged feature, and how
+        far those replace the untaught ones for each concept."""
+        lessons, filled, names = self.lessons, self.filled, predicates.items.names
+        taught = [n for n, name in enumerate(names) if lessons and name in lessons.features.rows]
+        if not lessons or not taught:
+            return
+        (examples, told), asked = self._taught_concepts, self.profiles(subjects.weights)
+        before = self.values(examples, predicates.weights.take(np.array(taught)))
+        for number, column in enumerate(taught):
+            cells = lessons.of_feature(names[column])
+            rows, ranks = lessons.rows[cells], lessons.ranks[cells]
+            across, among = (filled.likeness(each, told[rows]) for each in (asked, told[rows]))
+            values, weight = teaching.update(
+                grid[:, column], before[rows, number], moments(ranks), across, among
+            )
+            if not filled.link:
+                yield column, probabilities_at(values[:, 0].clip(0, ALL)), weight
+                continue
+            feature, usual = (
+                objects([names[column]]).repeat(len(values)),
+                np.full(len(values), ranks.mean()),
+            )
+            listed = filled.listings.predictors(feature, subjects.own, self._neighbours(subjects))
+            yield (
+                column,
+                filled.link.probabilities(np.hstack([from_kriging(values, usual), listed])),
+                weight,
+            )
+
+    def _neighbours(self, subjects: Side) -> np.ndarray:
+        own, near = subjects.own, subjects.weights.places
+        return np.where(own[:, None] >= 0, self.filled.neighbours[own], near[:, :NEIGHBOURS])
 
     def _predictors(
         self,
@@ -217,25 +236,18 @@ class Kriging(Method):
         rows: np.ndarray,
         columns: np.ndarray,
         values: np.ndarray,
-        doubt: np.ndarray | float = 1.0,
         is_held_out: bool = False,
     ) -> np.ndarray:
         filled, concepts, features = self.filled, subjects.items, predicates.items
         row, column, by_column = subjects.own[rows], predicates.own[columns], predicates.weights
         usual = filled.usual[:, 0] - (overall := filled.usual[:, 0].mean())
         usual = (overall + (usual[by_column.places] * by_column.weights).sum(axis=1))[columns]
-        # Where lessons settle a cell, its wording and the feature's rarity matter less.
-        kriged = from_kriging(values, doubt * usual + (1 - doubt) * np.maximum(usual, 0.5))
+        kriged = from_kriging(values, usual)
         is_shared = (column >= 0) & (column < filled.shared)
         cases = is_shared, (column >= 0) & ~is_shared, column < 0, (column < 0) & (row < 0)
-        distances = 1 - subjects.weights.nearness[rows], doubt * (1 - by_column.nearness[columns])
-        neighbours = np.where(
-            subjects.own[:, None] >= 0,
-            filled.neighbours[subjects.own],
-            subjects.weights.places[:, :NEIGHBOURS],
-        )
+        distances = 1 - subjects.weights.nearness[rows], 1 - by_column.nearness[columns]
         listed = filled.listings.predictors(
-            objects(features.names)[columns], row, neighbours[rows], is_held_out
+            objects(features.names)[columns], row, self._neighbours(subjects)[rows], is_held_out
         )
         match = sum(
             (
@@ -244,19 +256,16 @@ class Kriging(Method):
             )[rows, columns]
             for space in self.concepts.centres.keys() & self.wordings.directions.centres.keys()
         )
-        claims, mentions = (part[rows, columns] for part in _claims(concepts, features))
+        mentions = read_claims(concepts, features)[1][rows, columns]
         further = np.column_stack([listed, np.broadcast_to(match, len(rows)), mentions**2])
-        usually = np.column_stack(
+        return np.column_stack(
             [
                 *(part for case in cases for part in (case, kriged * case[:, None])),
                 *(part for far in distances for part in (far, kriged[:, :3] * far[:, None])),
-                further * np.reshape(doubt, (-1, 1)),
+                further,
                 further[:, -2:] * (row < 0)[:, None],
             ]
-        )
-        # What a definition says outright sets the rest aside.
-        outright = claims == ALL, claims == NO, (claims == ALL) * values[:, 0]
-        return np.column_stack([usually * (claims < 0)[:, None], *outright]).astype(np.float32)
+        ).astype(np.float32)
 
     def _calibrated(self, training: Training) -> Self:
         """With the link fitted on labels whose concept, wording or both pass for new."""
@@ -295,38 +304,31 @@ class Kriging(Method):
         ):
             # Each feature counts alike, and the rare cells that a definition speaks of are all kept.
             chances = CELLS / gold.shape[1] / (gold >= 0).sum(axis=0).clip(1)
-            claims, mentions = _claims(concepts, predicates.items)
-            kept = (random.random(gold.shape) < chances) | (claims >= 0) | (mentions == 1)
-            cells = np.nonzero(kept & (gold >= 0))
-            values = self.values(subjects.weights, predicates.weights)[cells]
-            x.append(
-                self._predictors(
-                    subjects, predicates, *cells, values, is_held_out=predicates is worded[1]
-                )
-            )
-            y.append(gold[cells])
+            claims, mentions = read_claims(concepts, predicates.items)
+            kept = ((random.random(gold.shape) < chances) | (mentions == 1)) & (claims < 0)
+            down, along = np.nonzero(kept & (gold >= 0))
+            values = self.values(subjects.weights, predicates.weights)[down, along]
+            is_reworded = predicates is worded[1]
+            x.append(self._predictors(subjects, predicates, down, along, values, is_reworded))
+            y.append(gold[down, along])
         least = float(np.quantile(new.weights.nearness, UNFAMILIAR_SHARE))
-        return replace(self, least_nearness=least, link=Link.fit(np.vstack(x), np.concatenate(y)))
-
-
-def _claims(concepts: Embedded, features: Embedded) -> tuple[np.ndarray, np.ndarray]:
-    """(concepts, features): the quantifier that a definition gives in so many words, or -1; and the
-    share of the feature's words that it has."""
-    shape = len(concepts), len(features)
-    found, mentions = np.full(shape, -1, np.int8), np.zeros(shape, np.float32)
-    if concepts.claims:
-        columns, bags = (
-            dict[str, list[int]](),
-            [set(content_words(name)) for name in features.names],
+        link, everyone = (
+            Link.fit(np.vstack(x), np.concatenate(y)),
+            training.concepts.take(filled.concepts),
         )
-        for column, (name, bag) in enumerate(zip(features.names, bags, strict=True)):
-            for key in (wording_key(name), *bag):
-                columns.setdefault(key, []).append(column)
-        for row, name in enumerate(concepts.names):
-            for key, label in concepts.claims(name).items():
-                if label == MENTIONED:
-                    mentions[row, columns.get(key, [])] += 1
-                else:
-                    found[row, columns.get(key, [])] = label
-        mentions /= np.maximum(1, list(map(len, bags)))
-    return found, mentions
+
+        def held_out(rows: np.ndarray) -> np.ndarray:
+            return self.profiles(
+                self.rows(everyone.take(objects(everyone.names)[rows]), True).weights
+            )
+
+        outright, ranks = (
+            read_claims(everyone, shared[1].items)[0],
+            filled.profiles.round().astype(int),
+        )
+        return replace(
+            self,
+            least_nearness=least,
+            link=link,
+            claims=Claims.fit(outright, ranks, held_out, random),
+        )

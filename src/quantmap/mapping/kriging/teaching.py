@@ -47,14 +47,14 @@ def update(
     """Kriges a feature's errors on the taught concepts, for the asked ones.
 
     The first three are moments: predicted for each set of concepts, and labelled. The others are
-    kernels. Also returns the share of each asked concept's variance that is left.
+    kernels. Also returns a weight for each, which nears 1 as the labels explain its variance.
     """
     ranks, taught = asked[:, 0].clip(0, ALL), before[:, 0].clip(0, ALL)
     across = across + RESCALING * np.outer(ranks, taught)
     among = among + RESCALING * np.outer(taught, taught) + NOISE * np.eye(len(among))
     weights = np.linalg.solve(among, across.T).T
     left = 1 - (weights * across).sum(axis=1) / (1 + RESCALING * ranks**2)
-    return asked + weights @ (told - before), left.clip(0, 1 - 1e-6)
+    return asked + weights @ (told - before), 1 - left.clip(0, 1) ** 2
 
 
 def most_telling(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from quantmap.language import morphology
 Terms = Callable[[str], list[str]]
 MENTIONED = -1  # among a definition's claims: it has the word, and may or may not mean it
 _WORD = re.compile(r"[^\W_]+")
+_TURNED = re.compile(r"(.*?)((?:(?:more|less)_)?[^_]+)_(by|than)_(.+)")
 _EMPTY = frozenset("a an the is are be can has have it its of in on to for with by at as".split())
 
 
@@ -26,6 +27,38 @@ def _lemma(word: str) -> str:
 
 def content_words(name: str) -> list[str]:
     return [_lemma(word) for word in _WORD.findall(name) if word not in _EMPTY]
+
+
+class Relation(NamedTuple):
+    """What a feature such as `eats_cats`, `eaten_by_cats` or `is_bigger_than_a_cat` says, and of what."""
+
+    head: str
+    voice: str  # "active", "by" or "than"; or empty, if it is no relation
+    others: frozenset[str]
+
+    def is_converse(self, other: "Relation") -> bool:
+        return {self.voice, other.voice} == {"active", "by"} and bool(self.others & other.others)
+
+
+@lru_cache(maxsize=50_000)
+def relation(name: str) -> Relation:
+    if found := _TURNED.fullmatch(name):
+        return Relation(found[2], found[3], frozenset(content_words(found[4])))
+    first, _, rest = name.partition("_")
+    is_verb = first.endswith("s") and first not in _EMPTY and "VERB" in morphology.lemmas(first)
+    return Relation(first, "active" * is_verb, frozenset(content_words(rest)))
+
+
+def in_roles(name: str) -> list[str]:
+    """Content words, tied to a passive or a comparison: `eaten by cats` shares none with `eats cats`."""
+    if not (found := _TURNED.fullmatch(name)):
+        return content_words(name)
+    before, head, voice, after = found.groups()
+    role = voice if voice == "by" else head
+    return [
+        *content_words(before),
+        *(f"{role}:{word}" for word in content_words(f"{head}_{after}")),
+    ]
 
 
 def phrasing(name: str) -> list[str]:
