@@ -26,6 +26,7 @@ FURTHER_PEOPLE = (
     "asexual black female folk human human_being humans indigenous latina latinx "
     "male millennial minority non_binary people white youtuber"
 ).split()
+SLUR = re.compile(r"\b(slur|offensive (term|name|slang))")
 
 lexicon = load_lexicon()
 
@@ -50,6 +51,8 @@ def names_people(word: str) -> bool:
         return True
     if word in labelled_senses() or not (senses := lexicon.senses(word)):
         return False
+    if any(is_people(sense) and SLUR.search(lexicon[sense].definition) for sense in senses):
+        return True  # whatever else it may mean
     if "_" in word and any(map(is_people, senses)):
         head = groups.to_head(word.split("_"))[-1]
         if names_people(head):  # `old woman` is also a plant

@@ -1,4 +1,4 @@
-"""Write the two tables of names that stand for others. Run this after adding labels.
+"""Write the two tables of names that stand for others. Run this after list_groups.py.
 
 synonyms.tsv has the unlabelled words whose usual sense in WordNet is a labelled concept's.
 rewordings.tsv has the features that only reword one that is judged on many concepts.
@@ -6,10 +6,11 @@ rewordings.tsv has the features that only reword one that is judged on many conc
 
 import re
 
+from quantmap.english.groups import is_people
 from quantmap.english.lexicon import load_lexicon, word_key
 from quantmap.english.norms import FOLDER, english_norms, labelled_senses
 from quantmap.english.senses import find_sense
-from quantmap.language.morphology import lemmas
+from quantmap.language.morphology import lemmas, singulars
 from quantmap.language.rewording import by_wording, reworded, wording_key
 from quantmap.norms.folder import REWORDINGS, SYNONYMS
 
@@ -21,9 +22,14 @@ for concept in sorted(
 ):
     for member in lexicon[labelled[concept]].members:
         word = word_key(member)
-        is_plural = any(stem != word and stem in spelt for stem in lemmas(word).get("NOUN", ()))
-        is_plain = member.islower() and re.fullmatch("[a-z_]{3,}", word) and not is_plural
-        if is_plain and word not in spelt and find_sense(word) == (labelled[concept], False):
+        stems = {*lemmas(word).get("NOUN", ()), *singulars(word), word.removesuffix("s")} - {word}
+        is_plain = member.islower() and re.fullmatch("[a-z_]{3,}", word) and spelt.isdisjoint(stems)
+        if (
+            is_plain
+            and word not in spelt
+            and not is_people(word)
+            and find_sense(word) == (labelled[concept], False)
+        ):
             found.setdefault(word, concept)
 rows = (f"{word}\t{concept}\n" for word, concept in sorted(found.items()))
 (FOLDER / SYNONYMS).write_text("word\tconcept\n" + "".join(rows))

@@ -79,9 +79,7 @@ def test_every_command_gives_a_labelled_pair_one_answer(labels, tmp_path):
     )
     concepts = draw.sample(ambiguous, 100) + draw.sample(labels.concepts, 100)
     # A plural such as "glasses" is a noun of its own.
-    concepts = [
-        c for c in concepts if concept_forms(c).plural not in ("glasses", "braces", "steps")
-    ]
+    concepts = [c for c in concepts if concept_forms(c).plural not in {*labels.concepts} - {c}]
     agree_on(labels, concepts, draw.choices(labels.features, k=len(concepts)), tmp_path)
     some = pd.concat(
         [table.sample(2000, random_state=0), table[table["concept"].str.startswith("crane")]]
@@ -128,7 +126,7 @@ def test_added_norms_win_however_they_and_the_question_are_worded(tmp_path):
     table = model.check(sentences)
     assert set(table["probability"]) == {1} and set(table["source"]) == {"annotated"}
     assert model.quantify("A dog has four legs").quantifier == "few"
-    assert "dog" not in [found.concept for found in model.which("has_4_legs", 5000)]
+    assert {f.concept: f.quantifier for f in model.which("has_4_legs", 5000)}["dog"] == "few"
 
 
 def test_added_norms_reach_complete(model_folder, tmp_path):

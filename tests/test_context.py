@@ -68,7 +68,7 @@ def test_a_modifier_changes_what_it_touches_and_leaves_the_rest(english):
         ("dead owls", "has_feathers"): True,
         ("dead kestrels", "is_alive"): False,
         ("female ducks", "lays_eggs"): True,
-        ("wooden spoons", "made_of_metal"): False,
+        ("wooden forks", "made_of_metal"): False,
         ("toy cars", "has_an_engine"): False,
         ("toy cars", "has_wheels"): True,
     }

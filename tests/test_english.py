@@ -35,8 +35,9 @@ def labels_only():
 
 def test_the_norms_are_large_graded_and_marked():
     norms = english_norms()
-    assert len(norms.shared_concepts) == len(norms.concepts) >= 2500 and norms.is_dense
+    assert len(norms.shared_concepts) == len(norms.concepts) >= 7000 and norms.is_dense
     assert len(norms.shared_features) >= 350 and norms.pairs["model_labelled"].all()
+    assert len(norms.judged_features) >= 8350
     assert norms.pairs["listed"].sum() >= 10 * len(norms.concepts)
     assert norms.label_counts().sum(axis=0).min() > 20_000
     assert not norms.pairs.duplicated(["concept", "feature"]).any()
@@ -89,6 +90,26 @@ def test_a_rewording_is_answered_as_its_feature_and_says_so(labels_only):
     )
     assert table["share"][0] == table["share"][1] > 0.9 > 0.1 > table["share"][2]
     assert "has_four_legs is answered as has_4_legs" in table["note"][0] and not table["note"][1]
+
+
+def test_synonyms_and_plurals_have_their_concepts_labels(labels_only):
+    for names in (("sofa", "couches"), ("ox", "oxen"), ("bar", "bars"), ("bead", "beads")):
+        grid = labels_only.matrix(names, labels_only.features)
+        assert list(grid.iloc[0]) == list(grid.iloc[1])
+
+
+@pytest.mark.slow
+def test_a_judged_feature_is_answered_for_labelled_concepts_with_no_network(english):
+    pairs = [("otter", "has a backbone"), ("wrench", "can rust"), ("lettuce", "can rust")]
+    online, filled = english.predict(pairs), builtin.english_filled()
+    offline = Answerer(builtin.english_table(), None, english_norms, lambda: filled)
+    pd.testing.assert_frame_equal(quantmap.Model(offline, "english").predict(pairs), online)
+    assert list(online["share"] > 0.5) == [True, True, False] and online["known"].all()
+
+
+@pytest.mark.slow
+def test_which_finds_what_has_a_judged_feature(english):
+    assert {"mosquito", "rat"} <= {found.concept for found in english.which("carry disease", 25)}
 
 
 def test_added_norms_win(cli, tmp_path):
@@ -167,15 +188,16 @@ def test_a_known_answers_share_fits_its_quantifier_and_a_torn_one_is_not_known(m
 class TestBuilt:
     def test_words_without_labels(self, english):
         pairs = {
-            "yak has_horns": True, "yak flies": False, "toaster is_electrical": True,
-            "toaster is_edible": False, "gaur a_mammal": True, "barn_owl has_feathers": True,
-            "kumquat a_fruit": True, "kumquat has_wheels": False,
+            "saiga has_horns": True, "saiga flies": False, "toaster_oven is_electrical": True,
+            "sackbut is_edible": False, "gaur a_mammal": True, "scops_owl has_feathers": True,
+            "longan a_fruit": True, "longan has_wheels": False, "gaur has_a_backbone": True,
+            "quagga is_extinct": True, "takahe flies": False, "takahe can_rust": False,
         }  # fmt: skip
         table = english.predict([pair.split() for pair in pairs])
         assert not set(table["concept"]) & set(english.concepts) and table["known"].all()
         assert list(table["share"] > 0.5) == list(pairs.values())
-        assert english.quantify("Yaks fly").text == "No yak flies"
-        assert "yak is taken as" in english.describe("yaks")[0].notes[0]
+        assert english.quantify("Gaurs fly").text == "No gaur flies"
+        assert "gaur is taken as" in english.describe("gaurs")[0].notes[0]
 
     def test_what_it_does_not_know(self, english):
         assert not english.quantify("Ideas are green").known
@@ -208,4 +230,4 @@ class TestBuilt:
 
     def test_the_norms_have_no_people(self, english):
         fields = {load_lexicon()[sense].field for sense in labelled_senses().values()}
-        assert fields.isdisjoint({"person", "group"})
+        assert "person" not in fields

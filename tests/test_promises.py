@@ -105,13 +105,19 @@ def test_stored_counts_and_a_space_open(cli, stored):
     assert space == "2 2\ncat 1 2\ndog 3 4\n"
 
 
-def test_a_large_grids_model_of_format_2_opens(monkeypatch):
-    """The fixture is tiny, and was trained with the limits of a large grid lowered like this."""
+@pytest.mark.parametrize(("stored", "tolerance"), [("format-2", 0.1), ("format-3", 1e-3)])
+def test_a_large_grids_model_opens(stored, tolerance, monkeypatch):
+    """The fixtures are tiny, and were trained with the limits of a large grid lowered like this.
+    That of format 2 is fitted again, so only its labels are exactly as they were."""
     monkeypatch.setattr("quantmap.norms.norms.DENSE_CELLS", 10)
     monkeypatch.setattr("quantmap.norms.norms.DENSE_CONCEPTS", 10)
-    then = pd.read_csv(STORED / "format-2" / "grid-answers.tsv", sep="\t")
-    now = quantmap.load(STORED / "format-2" / "grid").predict(then[["concept", "feature"]])
-    pd.testing.assert_frame_equal(now[then.columns], then, atol=1e-3, check_dtype=False)
+    model = quantmap.load(STORED / stored / "grid")
+    then = pd.read_csv(STORED / stored / "grid-answers.tsv", sep="\t")
+    now = model.predict(then[["concept", "feature"]])
+    pd.testing.assert_series_equal(now["share"], then["share"], atol=tolerance)
+    labels = pd.read_parquet(STORED / stored / "grid" / "norms.parquet")
+    found = model.predict(labels[["concept", "feature"]], prefer_labels=True)
+    assert list(found["share"]) == list(labels["share"])
 
 
 @pytest.mark.parametrize("stored", FORMATS)

@@ -11,7 +11,8 @@ from quantmap.english.groups import is_people, says_people
 from quantmap.english.lexicon import load_lexicon
 from quantmap.english.norms import labelled_senses
 from quantmap.english.senses import find_sense, further_senses, gloss, likeliest, usual_senses
-from quantmap.english.taxonomy import by_modifier, by_taxonomy, names_a_kind
+from quantmap.english.taxonomy import by_modifier, by_taxonomy
+from quantmap.language.names import names_a_kind
 from quantmap.quantifiers.scale import ALL, FEW, NO, SOME
 
 
@@ -70,13 +71,11 @@ def test_a_concept_is_glossed_in_the_sense_taken(lexicon):
     assert [concept for concept, word in meant if word not in gloss(concept)] == []
     assert find_sense("plush_yaks") == (find_sense("yak").sense, True)
     assert gloss("zzxq") is None
-    assert "kite_(hawk)" in further_senses("kite") and further_senses("cat") == []
+    assert len(further_senses("skimmer")) > 1 and further_senses("cat") == []
 
 
 def test_a_plain_phrase_beats_a_rare_compound(lexicon):
-    plain = (
-        "black_cat flightless_bird dead_duck fat_cat wooden_spoon black_sheep white_ant sleepy_owl"
-    ).split()
+    plain = ("black_cat flightless_bird dead_duck fat_cat black_sheep white_ant sleepy_owl").split()
     assert [name for name in plain if split_modifier(name) != tuple(name.split("_"))] == []
     whole = (
         "black_bear polar_bear hot_dog red_panda blue_whale flying_fish golden_retriever sea_lion "

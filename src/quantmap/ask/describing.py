@@ -25,9 +25,11 @@ def answered(answerer: Answerer, queries: Queries) -> tuple[Queries, Answers]:
 def most_salient(answerer: Answerer, concept: str, top: int) -> tuple[Queries, Answers]:
     """Affirmed statements, then near misses. Guesses only if nothing is known."""
     table, listed = answerer.table, _listed(answerer, concept)
+    # A feature that would be read as another is left to that one, so that asking gives the same.
+    own = (f for f in listed if answerer.parser.predicate(f) == (f, False))
     features = [
         f
-        for f in dict.fromkeys([*table.features, *listed])
+        for f in dict.fromkeys([*table.features, *own])
         if f.partition("_")[2] != concept or f[0] != "a"
     ]
     queries, answers = answered(answerer, Queries.grid([concept], features or table.features))
