@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 
 import quantmap
 from quantmap import QuantmapError
-from quantmap.mapping import smoothing
+from quantmap.mapping import imputation, smoothing
 from quantmap.mapping.kriging import filling, scale, teaching
 from quantmap.mapping.kriging.claims import Claims
 from quantmap.mapping.kriging.process import Kriging
@@ -17,6 +17,7 @@ from quantmap.mapping.kriging.weights import kriging_weights
 from quantmap.mapping.kriging.words import WordIndex, in_roles, phrasing
 from quantmap.norms.tenths import read_tenths
 from quantmap.quantifiers.scale import QUANTIFIERS
+from quantmap.vectors.embedded import Embedded
 
 RANDOM = np.random.default_rng(0)
 CONCEPTS, DIRECTIONS = RANDOM.normal(size=(440, 6)), RANDOM.normal(size=(290, 6))
@@ -92,7 +93,7 @@ def test_a_filled_in_sheet_teaches_a_feature_whose_wording_misleads(stored):
         < 0.85
         < right_side(after["share"], gold[others])
     )
-    assert "informed by your 40 labels" in after["note"][0]
+    assert "informed by your 40 labels" in after["note"][0] and after["known"].mean() > 0.85
     assert set(taught.suggest(40, feature="fx")["concept"]).isdisjoint(sheet["concept"])
 
 
@@ -118,6 +119,18 @@ def test_suggest_refuses_what_it_cannot_do(stored):
     ):
         with pytest.raises(QuantmapError, match=r"not both|name a feature|at most"):
             model.suggest(**options)
+
+
+def test_among_many_concepts_a_missing_vector_comes_from_the_nearest(monkeypatch):
+    monkeypatch.setattr(imputation, "MOST_KNOWN", 300)
+    names, turned = [f"c{n}" for n in range(440)], CONCEPTS @ np.linalg.qr(DIRECTIONS[:6])[0]
+    known = Embedded(names[:400], {"a": CONCEPTS[:400], "b": turned[:400]})
+    new = Embedded(names[400:], {"a": CONCEPTS[400:], "b": turned[400:] * np.nan})
+    found = imputation.impute(new, known).vectors["b"]
+    assert (found * turned[400:]).sum(axis=1).min() > 0.95
+    np.testing.assert_allclose(
+        imputation.impute(new.take(names[405:406]), known).vectors["b"][0], found[5]
+    )
 
 
 def test_filling_in_is_kernel_ridge_regression():

@@ -93,7 +93,7 @@ class Teacher:
         # A word with several senses would leave the annotator guessing.
         several = {name.partition("_(")[0] for name in filled.concepts if "(" in name}
         is_plain = np.array([name.partition("_(")[0] not in several for name in filled.concepts])
-        familiar = np.argsort(-filled.label_counts * (is_plain & ~given), kind="stable")
+        familiar = np.argsort(-(1 + filled.familiarity) * (is_plain & ~given), kind="stable")
         options = np.append(
             np.flatnonzero(given), familiar[: min(max(FAMILIAR, number), (is_plain & ~given).sum())]
         )

@@ -1,5 +1,7 @@
 """Estimating a concept's vector in a space that lacks it, from the spaces that have it."""
 
+from functools import cache
+
 import numpy as np
 
 from quantmap.mapping.kernels import TrainingVectors, rbf
@@ -8,6 +10,7 @@ from quantmap.vectors.space import unit_rows
 
 RIDGE = 0.1
 FAR_SHARE = 0.03
+MOST_KNOWN, NEAREST = 3000, 300  # among more known concepts, an item is placed by its nearest alone
 
 
 def impute(items: Embedded, known: Embedded) -> Embedded:
@@ -15,6 +18,8 @@ def impute(items: Embedded, known: Embedded) -> Embedded:
     present = np.array([items.has(space) for space in items.vectors]).T
     if present.all():
         return items
+    if len(known) > MOST_KNOWN:
+        return _impute_locally(items, known, present)
     trained = TrainingVectors.of(known)
     cosines, among = trained.cosines(items), trained.cosines(known)
     filled = {space: vectors.copy() for space, vectors in items.vectors.items()}
@@ -28,6 +33,23 @@ def impute(items: Embedded, known: Embedded) -> Embedded:
             weights = np.linalg.solve(kernel[has][:, has], near[:, has].T).T
             directions = unit_rows(centre + weights @ (unit_rows(vectors) - centre))
             filled[space][rows] = directions * np.linalg.norm(vectors, axis=1).mean()
+    return Embedded(items.names, filled)
+
+
+def _impute_locally(items: Embedded, known: Embedded, present: np.ndarray) -> Embedded:
+    filled = {space: vectors.copy() for space, vectors in items.vectors.items()}
+    spaces = np.array(list(filled))
+    units = cache(lambda space: np.nan_to_num(unit_rows(known.vectors[space])))
+    is_whole = np.all([known.has(space) for space in spaces], axis=0)
+    for row in np.flatnonzero(~present.all(axis=1)):
+        item, nearness = items.take([items.names[row]]), np.zeros(len(known))
+        for space in spaces[present[row]]:
+            nearness += units(space) @ unit_rows(item.vectors[space])[0]
+        near = np.lexsort((-nearness, ~is_whole))[:NEAREST]
+        for space, vectors in impute(
+            item, known.take(known.names[n] for n in near)
+        ).vectors.items():
+            filled[space][row] = vectors[0]
     return Embedded(items.names, filled)
 
 

@@ -51,7 +51,7 @@ class Filled:
     usual: np.ndarray  # (features, moments): the mean over concepts
     usual_of_concept: np.ndarray  # (concepts, moments): the mean over features
     neighbours: np.ndarray  # (concepts, NEIGHBOURS)
-    label_counts: np.ndarray  # of each concept. Labellers name familiar ones most.
+    familiarity: np.ndarray  # how many labels each concept has that no list asked for
     listings: Listings
     link: Link | None  # None if every feature is shared
     shares: np.ndarray  # what each quantifier stands for
@@ -83,7 +83,9 @@ class Filled:
                 np.array([np.ones(len(row), np.float32) @ row / len(row) for row in values])
             ),
             np.array([nearest(row, NEIGHBOURS + 1)[1:] for row in kernel]),
-            np.bincount(rows[rows >= 0]),
+            np.bincount(
+                rows[(rows >= 0) & ~norms.pairs["exhaustive"].to_numpy()], minlength=len(concepts)
+            ),
             listings,
             None,
             typical_shares(norms),

@@ -107,7 +107,10 @@ class Kriging(Method):
         return Prediction(overall, relevant, np.where(is_shared, stands_out, ranks / ALL))
 
     def _is_supported(self, features: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-        return self.filled.is_sure(places(self.filled.features, features), probabilities)
+        is_sure = self.filled.is_sure(places(self.filled.features, features), probabilities)
+        return np.asarray(
+            is_sure | (places(self.lessons.judged if self.lessons else [], features) >= 0)
+        )
 
     def is_unfamiliar(self, concepts: Embedded) -> np.ndarray:
         cosines = self.concepts.like(concepts) @ self.concepts.vectors.T
@@ -276,7 +279,7 @@ class Kriging(Method):
             labels[cells.rows[cells.is_asked], column] = cells.quantifiers[cells.is_asked]
         # Half are the concepts with most labels, as the others have few beyond the shared ones.
         rows = np.union1d(
-            np.argsort(-filled.label_counts, kind="stable")[: HELD_OUT_CONCEPTS // 2],
+            np.argsort(-(labels >= 0).sum(axis=1), kind="stable")[: HELD_OUT_CONCEPTS // 2],
             random.permutation(len(labels))[: HELD_OUT_CONCEPTS // 2],
         )
         # People ask about a feature more often if more things have it.

@@ -10,6 +10,7 @@ from quantmap.vectors.embedded import Embedded
 NOISE = 0.3  # a person's label's variance, where the kernel's is 1
 RESCALING = 0.03  # the variance of the slope on the earlier prediction, which may be wrong
 MOST_LESSONS = 1500  # on one feature; an exact solve grows with their cube
+JUDGED_FROM = 20
 EVEN_AT = 12  # labels on a new concept that count for as much as its vectors
 DISAGREEMENT = 1.5  # the mean squared difference in rank at which two concepts are unrelated
 
@@ -21,6 +22,13 @@ class Lessons:
     rows: np.ndarray
     columns: np.ndarray
     ranks: np.ndarray
+
+    @property
+    def judged(self) -> list[str]:
+        """The features with enough labels to be answered as surely as a shared one."""
+        return [
+            self.features.names[n] for n in np.flatnonzero(np.bincount(self.columns) >= JUDGED_FROM)
+        ]
 
     def of_concept(self, name: str) -> np.ndarray:
         return np.flatnonzero(self.rows == self.concepts.rows.get(name, -1))
