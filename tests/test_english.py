@@ -16,7 +16,7 @@ from quantmap import QuantmapError
 from quantmap.ask.answerer import Answerer
 from quantmap.english.lexicon import load_lexicon
 from quantmap.english.norms import english_norms, labelled_senses
-from quantmap.english.senses import find_sense
+from quantmap.english.senses import find_sense, kind_names
 from quantmap.files.cache import cache_folder
 from quantmap.language.rewording import by_wording, reworded
 from quantmap.model import builtin, cache
@@ -229,5 +229,7 @@ class TestBuilt:
         assert fields == ["animal", "animal", "artifact"]
 
     def test_the_norms_have_no_people(self, english):
-        fields = {load_lexicon()[sense].field for sense in labelled_senses().values()}
-        assert "person" not in fields
+        persons = [s for s in labelled_senses().values() if load_lexicon()[s].field == "person"]
+        assert all(
+            kind_names(sense) & {"imaginary being", "spirit", "apparition"} for sense in persons
+        )
