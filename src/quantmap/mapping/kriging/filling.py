@@ -28,8 +28,9 @@ NOISE = 0.02  # a label's variance, where the kernel's is 1
 NEIGHBOURS = 12  # whose listings are evidence
 CALIBRATION_FEATURES, CALIBRATION_CELLS = 1000, 60  # and cells of each
 # The chance of being on the right side of "some", from which an answer is known. Most labelled
-# cells are "no" and most questions that people ask are not, so a denial has to be surer.
-AFFIRMED_FROM, DENIED_FROM = 0.65, 0.99
+# cells are "no" and most questions that people ask are not, so a denial has to be surer. The link
+# for new wordings allows for some of that itself.
+AFFIRMED_FROM, DENIED_FROM, DENIED_BY_WORDING_FROM = 0.65, 0.99, 0.95
 BLOCK = 256  # features that are filled in at once
 
 
@@ -110,7 +111,8 @@ class Filled:
             probabilities[:, SOME:].sum(axis=1),
             (columns >= 0) & (columns < self.shared),
         )
-        return np.asarray(is_shared | (affirmed >= AFFIRMED_FROM) | (1 - affirmed >= DENIED_FROM))
+        is_denied = 1 - affirmed >= np.where(columns < 0, DENIED_BY_WORDING_FROM, DENIED_FROM)
+        return np.asarray(is_shared | (affirmed >= AFFIRMED_FROM) | is_denied)
 
     @cached_property
     def profiles(self) -> np.ndarray:
