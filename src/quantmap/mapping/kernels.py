@@ -12,7 +12,9 @@ from quantmap.vectors.space import unit_rows
 
 def rbf(cosines: np.ndarray, gamma: float) -> np.ndarray:
     """The Gaussian kernel between unit vectors."""
-    return np.exp(np.float32(gamma) * (cosines - 1))
+    found = cosines - 1
+    found *= np.float32(gamma)
+    return np.asarray(np.exp(found, out=found))
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,18 @@ class TrainingVectors:
     @classmethod
     def of(cls, items: Embedded) -> Self:
         centres = {
-            space: np.nansum(unit_rows(vectors), axis=0) / max(1, items.has(space).sum())
+            space: unit_rows(vectors[items.has(space)]).sum(axis=0) / max(1, items.has(space).sum())
             for space, vectors in items.vectors.items()
         }
         return cls(items, centres)
 
     def centred(self, items: Embedded, space: str) -> np.ndarray:
         """Unit vectors; zeros for an item with no vector, which is then like nothing."""
-        centred = np.nan_to_num(unit_rows(items.vectors[space]) - self.centres[space])
-        return unit_rows(centred).astype(np.float32)
+        if items is self.items and "_own" in vars(self):
+            return self.own(space)
+        centred = unit_rows(items.vectors[space]) - self.centres[space]
+        centred[~items.has(space)] = 0
+        return unit_rows(centred).astype(np.float32, copy=False)
 
     def own(self, space: str) -> np.ndarray:
         """`centred`, for the training items themselves."""
@@ -43,6 +48,11 @@ class TrainingVectors:
     @cached_property
     def _own(self) -> dict[str, np.ndarray]:
         return {space: self.centred(self.items, space) for space in self.centres}
+
+    @cached_property
+    def among(self) -> np.ndarray:
+        """`cosines`, for the training items themselves."""
+        return self.cosines(self.items)
 
     def indices(self, items: Embedded) -> np.ndarray:
         """Each item's index among the training items, or -1."""

@@ -188,11 +188,11 @@ class Norms:
         """A column for each annotator, with NaN for no label. Rows with a KIND label are all NaN."""
         if (self.pairs["labels"] == "").all():
             return pd.DataFrame(index=self.pairs.index)
-        labels = self.pairs["labels"].str.split(expand=True)
+        codes, given = pd.factorize(self.pairs["labels"])
         weights = dict(zip(QUANTIFIERS, self.weights.array(), strict=True))
-        shares = labels.map(lambda label: weights.get(label, np.nan)).astype(float)
-        shares[(labels == KIND).any(axis=1)] = np.nan
-        return shares
+        votes = [text.split() for text in given]
+        shares = [[np.nan if KIND in row else weights.get(v, np.nan) for v in row] for row in votes]
+        return pd.DataFrame(shares, dtype=float).iloc[codes].set_axis(self.pairs.index)
 
     def agreement(self) -> float | None:
         """The mean Spearman between two annotators, where there are several."""

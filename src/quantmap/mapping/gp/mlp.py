@@ -1,13 +1,15 @@
-"""Small neural networks: fitted by scikit-learn, and stored and applied as plain arrays."""
+"""Small neural networks, as plain arrays."""
 
-import warnings
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from quantmap.core.arrays import softmax
+from quantmap.mapping.gp.adam import train_networks
 from quantmap.quantifiers.scale import QUANTIFIERS
+
+BLOCK = 2000  # examples that are answered at once, within the processor's cache
 
 
 @dataclass(frozen=True)
@@ -25,18 +27,15 @@ class MLP:
         # About as many updates for few examples as for many.
         epochs = int(np.clip(500_000 // len(x), 3, 60))
         centre, scale = x.mean(axis=0), x.std(axis=0) + 1e-3
-        seeds = (seed * members + member for member in range(members))
-        fitted = [_train((x - centre) / scale, y, 24, epochs, each) for each in seeds]
-        hidden = np.hstack([network.coefs_[0] for network in fitted]) / scale[:, None]
-        return cls(
-            hidden,
-            np.hstack([network.intercepts_[0] for network in fitted]) - centre @ hidden,
-            np.hstack([network.coefs_[1][:, 0] for network in fitted]) / members,
-            float(np.mean([network.intercepts_[1] for network in fitted])),
+        seeds = range(seed * members, (seed + 1) * members)
+        hidden, biases, output, offset = train_networks(
+            (x - centre) / scale, y[:, None], 24, epochs, seeds
         )
+        hidden /= scale[:, None]
+        return cls(hidden, biases - centre @ hidden, output[:, 0], float(offset[0]))
 
     def log_odds(self, x: np.ndarray) -> np.ndarray:
-        return np.asarray(np.maximum(x @ self.hidden + self.biases, 0) @ self.output + self.offset)
+        return _logits(x, self.hidden, self.biases, self.output) + np.float32(self.offset)
 
 
 @dataclass(frozen=True)
@@ -63,35 +62,21 @@ class SoftmaxMLP:
         centre, scale = x.mean(axis=0), x.std(axis=0) + 1e-3
         x = np.vstack([(x - centre) / scale, np.zeros((len(every), x.shape[1]), x.dtype)])
         y, epochs = np.append(quantifiers, every), int(np.clip(updates // len(x), 3, 60))
-        fitted = [_train(x, y, 32, epochs, seed * members + member) for member in range(members)]
-        hidden = np.hstack([network.coefs_[0] for network in fitted]) / scale[:, None]
-        return cls(
-            hidden,
-            np.hstack([network.intercepts_[0] for network in fitted]) - centre @ hidden,
-            np.vstack([network.coefs_[1] for network in fitted]) / members,
-            np.mean([network.intercepts_[1] for network in fitted], axis=0),
-        )
+        seeds = range(seed * members, (seed + 1) * members)
+        hidden, biases, output, offsets = train_networks(x, y[:, None] == every, 32, epochs, seeds)
+        hidden /= scale[:, None]
+        return cls(hidden, biases - centre @ hidden, output, offsets)
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        flat = x.reshape(-1, x.shape[-1])
-        logits = [
-            np.maximum(part @ self.hidden + self.biases, 0) @ self.output + self.offsets
-            for part in np.array_split(flat, 1 + len(flat) // 20_000)
-        ]
-        return np.asarray(softmax(np.concatenate(logits), axis=1)).reshape(*x.shape[:-1], -1)
+        logits = _logits(x.reshape(-1, x.shape[-1]), self.hidden, self.biases, self.output)
+        return softmax(logits + self.offsets, axis=1).reshape(*x.shape[:-1], -1)
 
 
-def _train(x: np.ndarray, y: np.ndarray, width: int, epochs: int, seed: int) -> Any:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
-    network = MLPClassifier(
-        (width,),
-        alpha=0.05,
-        batch_size=min(512, len(x)),
-        learning_rate_init=0.005,
-        max_iter=epochs,
-        random_state=seed % 2**32,
-    )
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        return network.fit(x, y)
+def _logits(
+    x: np.ndarray, hidden: np.ndarray, biases: np.ndarray, output: np.ndarray
+) -> np.ndarray:
+    parts = []
+    for block in np.array_split(x, 1 + len(x) // BLOCK):
+        # max(a + b, 0) is max(a, -b) + b, which saves a pass.
+        parts.append(np.maximum(found := block @ hidden, -biases, out=found) @ output)
+    return np.asarray(np.concatenate(parts) + biases @ output)

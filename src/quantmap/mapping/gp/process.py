@@ -8,13 +8,12 @@ where `main_effect` and `interaction` are weighted sums of the wording kernels, 
 a Gaussian kernel for each space. `solver` finds the weights and the coefficients.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from quantmap.mapping.gp.similarity import affinities, by_feature, wording_kernels
+from quantmap.mapping.gp.similarity import Wordings, affinities, by_feature
 from quantmap.mapping.kernels import TrainingVectors, rbf
 from quantmap.vectors.embedded import Embedded
 
@@ -45,7 +44,7 @@ class GaussianProcess:
         """The posterior mean, (concepts, features, targets)."""
 
         def compute(unseen: Embedded) -> np.ndarray:
-            kernels = feature_kernels(self.weights, wording_kernels(self.features, unseen))
+            kernels = feature_kernels(self.weights, *Wordings.of(self.features, unseen)[::-1])
             return weights_by_concept(self.dual_coefficients, self.rows, self.columns, *kernels)
 
         concept_weights = by_feature(self.features, self.concept_weights, features, compute)
@@ -66,22 +65,28 @@ def weights_by_concept(
 ) -> np.ndarray:
     """(targets, concepts + 1, features): the dual coefficients times the feature kernels.
 
-    A row for each training concept, from the interaction; then one from the main effect.
+    A row for each training concept, from the interaction; then one from the main effect. Those
+    two kernels are training features x features.
     """
     tables = []
     for target in dual_coefficients.T:
         grid = sparse.csr_array((target, (rows, columns)))
-        tables.append(np.vstack([grid @ interaction.T, main_effect @ grid.sum(axis=0)]))
+        tables.append(np.vstack([grid @ interaction, grid.sum(axis=0) @ main_effect]))
     return np.array(tables, np.float32)
 
 
-def feature_kernels(
-    weights: KernelWeights, kernels: Iterable[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The main_effect and the interaction kernel between features."""
-    main_effect = interaction = np.zeros((), np.float32)
-    for kernel, first, second in zip(
-        kernels, weights.main_effect, weights.interaction, strict=True
-    ):
-        main_effect, interaction = main_effect + first * kernel, interaction + second * kernel
-    return main_effect, interaction
+def feature_kernels(weights: KernelWeights, known: Wordings, asked: Wordings) -> np.ndarray:
+    """(2, known, asked): the main effect's kernel between features, and the interaction's."""
+    found, both = (
+        np.empty((2, known.size, asked.size), np.float32),
+        [weights.main_effect, weights.interaction],
+    )
+    for rows in known.blocks():
+        # Among the training features the kernels are symmetric, so half is worked out.
+        columns = slice(rows.stop if asked is known else None)
+        found[:, rows, columns] = np.tensordot(
+            both, known.take(rows).kernels(asked.take(columns)), 1
+        )
+        if asked is known:
+            found[:, : rows.start, rows] = found[:, rows, : rows.start].mT
+    return found

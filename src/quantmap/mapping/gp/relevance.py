@@ -56,7 +56,7 @@ class PositiveUnlabelledClassifier:
         rows, columns = training.norms.cells(training.concepts.names, training.features.names)
         listed = np.zeros((len(concepts.items), len(features.items)), bool)
         listed[rows, columns] = is_listed
-        cosines = concepts.cosines(training.concepts)
+        cosines = concepts.among
         matches = affinities(concepts, training.concepts, features, training.features)
         paraphrases = paraphrase_listings(features, listed, training.features)
         listings = TrainingListings(cosines, listed, paraphrases, matches)
@@ -64,14 +64,9 @@ class PositiveUnlabelledClassifier:
         random = np.random.default_rng(training.options.seed)
         sampled = random.random(listed.shape) < UNLISTED_PER_LISTED * listed.mean()
         sampled[rows, columns] = True
-        folds, parts = np.zeros(len(listed), int), []
-        for number, fold in enumerate(training.folds(FOLDS)):
-            folds[fold] = number
-            parts.append(
-                predictors(cosines[:, fold], matches[:, fold], listings, ~fold, sampled[fold])
-            )
-        x = np.empty_like(joined := np.concatenate(parts))
-        x[np.argsort(folds[np.nonzero(sampled)[0]], kind="stable")] = joined
+        masks = np.array(list(training.folds(FOLDS)))
+        folds = masks.argmax(axis=0)
+        x = predictors(cosines, matches, listings, ~masks, folds, sampled)
         y = listed[sampled]
 
         # A feature is unseen in a fold only because a held-out concept lists it, which flatters
@@ -91,28 +86,26 @@ class PositiveUnlabelledClassifier:
         columns = self.features.indices(features)
         compute = partial(paraphrase_listings, self.features, self.listed)
         listings = TrainingListings(
-            self.concepts.cosines(known),
+            self.concepts.among,
             self.listed[:, columns] & (columns >= 0),
             by_feature(self.features, self.paraphrases, features, compute),
             affinities(self.concepts, known, self.features, features),
         )
         cosines = self.concepts.cosines(concepts)
         matches = affinities(self.concepts, concepts, self.features, features)
-        folds = np.where(places >= 0, self.folds[places], -1)
-        rows = np.nonzero(cells)[0]
-        scores = np.empty((2, len(rows)), np.float32)
-        for fold in np.unique(folds):
-            asked, kept = folds == fold, self.folds != fold
-            found = predictors(cosines[:, asked], matches[:, asked], listings, kept, cells[asked])
-            scores[:, asked[rows]] = self._score(found)
-        return ListingScores(*scores)
+        folds, groups = np.unique(
+            np.where(places >= 0, self.folds[places], -1), return_inverse=True
+        )
+        kept = self.folds != folds[:, None]
+        return self._score(predictors(cosines, matches, listings, kept, groups, cells))
 
     def was_listed(self, concepts: Embedded, features: Embedded) -> np.ndarray:
         rows, columns = self.concepts.indices(concepts), self.features.indices(features)
         return np.asarray(self.listed[rows][:, columns] & np.outer(rows >= 0, columns >= 0))
 
     def _score(self, x: np.ndarray) -> ListingScores:
-        odds = self.network.log_odds(x) - self.unseen_feature_bias * (x[..., TIMES_LISTED] == 0)
+        is_unseen = x[..., TIMES_LISTED] == 0
+        odds = self.network.log_odds(x) - np.float32(self.unseen_feature_bias) * is_unseen
         return ListingScores(odds, odds - x[..., LOG_RATE] + SUPPORT_WEIGHT * x[..., SUPPORT])
 
 
