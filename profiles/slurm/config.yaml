@@ -22,6 +22,9 @@ groups:
   - embed=vectors
   - similarity=vectors
   - evaluate=trials
+  - baselines=trials
+  - sealed=trials
+  - generalise=trials
   - active=trials
 group-components:
   - vectors=4

@@ -42,7 +42,7 @@ wildcard_constraints:
     experiment=r"[\w-]+",
     space=r"[\w-]+",
     method=r"[\w-]+",
-    splits=r"(?:\+?(?:sealed|category|(?:curve)?\d+(?:-\d+)?))+",
+    splits=r"\d+(?:-\d+)?",
 
 
 def keyed(name, file="manifest.json"):

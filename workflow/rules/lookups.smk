@@ -5,18 +5,17 @@ import time
 from quantmap.english.embedders import english_files
 from quantmap.english.groups import FILE as GROUP_WORDS
 from quantmap.language.rewording import SYNONYMS
-from quantmap.evaluation.runs import WITH_ENGLISH
-from quantmap.evaluation.splits import parse_trials
+from quantmap.evaluation.runs import WITH_ENGLISH, spaces_of
 from quantmap.mapping.method import find_method, method_file, method_label
 from quantmap.norms.folder import folder_files
-from quantmap.study.comparisons import evaluations, spaces_of
+from quantmap.study.comparisons import Comparisons
 from quantmap.study.inputs import COUNT_SPACE, SHARD_BYTES
 from quantmap.study.provenance import about, settings_record
 
 NORMS = INPUTS.experiments.merged
 METHODS = {method_label(method): method for method in PARAMS.mapping.methods}
 MAIN_METHOD = next(iter(METHODS))
-EVALUATIONS = list(evaluations(PARAMS, INPUTS))
+COMPARISONS = Comparisons(PARAMS, INPUTS)
 # The others are encoders and users' own embedders, which make a vector when they are asked.
 STORED_SPACES = [
     name
@@ -24,8 +23,6 @@ STORED_SPACES = [
     if name not in INPUTS.embedders and not any(file.suffix == ".py" for file in files)
 ]
 BY_SPLIT = [name for name, settings in STUDY.external_norms.items() if settings.by_split]
-# Active learning needs a set whose hidden labels can answer any question.
-EXHAUSTIVE = [n for n in INPUTS.experiments.sets if INPUTS.experiments[n].pairs["exhaustive"].all()]
 
 
 def norm_file(wildcards):
@@ -100,9 +97,10 @@ def word_lists(wildcards):
     ]
 
 
-def embeddings(wildcards, side):
-    names = spaces_of(getattr(wildcards, "space", INPUTS.best_space), list(INPUTS.spaces))[side]
-    return [output_of("embed", space=name) for name in names]
+def embeddings(spaces):
+    """Those that any of these names stands for, such as `combined`."""
+    wanted = {name for space in spaces for name in spaces_of(space, list(INPUTS.spaces))[1]}
+    return [output_of("embed", space=name) for name in INPUTS.spaces if name in wanted]
 
 
 def embedded_features(wildcards):
@@ -111,26 +109,25 @@ def embedded_features(wildcards):
     return sorted({*NORMS.main_features}.union(*(kind._features_of(NORMS) for kind in readers)))
 
 
-def concept_vectors(wildcards):
-    return embeddings(wildcards, 0)
+def covariates(spaces):
+    return [output_of("english_answers")] if WITH_ENGLISH in spaces else []
 
 
-def feature_vectors(wildcards):
-    return embeddings(wildcards, 1)
+def spaces_for(wildcards):
+    return COMPARISONS.spaces_for(wildcards.experiment, wildcards.method)
 
 
-def method_of(wildcards):
-    label = getattr(wildcards, "method", MAIN_METHOD)
-    return METHODS.get(label, label)
+def test_concepts(wildcards):
+    return INPUTS.test_concepts[wildcards.experiment]
 
 
-def method_code(wildcards):
-    return raw(method_file(method_of(wildcards)))[0]
+def method_files(labels):
+    return raw(*(method_file(METHODS.get(label, label)) for label in labels))
 
 
-def method_options(wildcards):
+def method_options(labels):
     """A method that has no components is not run again when their number changes."""
-    has_components = find_method(method_of(wildcards)).has_components
+    has_components = any(find_method(METHODS.get(label, label)).has_components for label in labels)
     return {"components": PARAMS.mapping.components if has_components else "auto", "seed": PARAMS.seed}
 
 

@@ -1,22 +1,25 @@
 """Needs the norms and their vectors. Makes held-out predictions, and the study's model."""
 
+from quantmap.evaluation.splits import Trial, curves, numbered
+from quantmap.study.comparisons import curve_splits
+
 
 rule evaluate:
     """Fit a method, such as PLSR, on each split's training concepts, and predict its test concepts."""
     input:
         norms=made_by("align", group="norm_sets"),
         coverage=made_by("coverage"),
-        concept_vectors=concept_vectors,
-        feature_vectors=feature_vectors,
-        method=method_code,
+        vectors=lambda wildcards: embeddings([wildcards.space]),
+        methods=lambda wildcards: method_files([wildcards.method]),
         external=external_norms,
-        covariates=lambda wildcards: [output_of("english_answers")] if wildcards.space == WITH_ENGLISH else [],
+        covariates=lambda wildcards: covariates([wildcards.space]),
     output:
         predictions=keyed("evaluate-{experiment}.{space}.{method}.{splits}"),
     params:
-        test_concepts=lambda wildcards: INPUTS.test_concepts[wildcards.experiment],
-        options=method_options,
-        animal_features=lambda wildcards: STUDY.animal_features * ("category" in wildcards.splits),
+        spaces=lambda wildcards: [wildcards.space],
+        trials=lambda wildcards: numbered(wildcards.splits),
+        test_concepts=test_concepts,
+        options=lambda wildcards: method_options([wildcards.method]),
     log:
         logged("evaluate-{experiment}.{space}.{method}.{splits}"),
     benchmark:
@@ -26,7 +29,96 @@ rule evaluate:
     threads: 1
     resources:
         mem_mb=doubling(fit_mem_mb),
-        runtime=doubling(lambda wildcards: fit_minutes(len(parse_trials(wildcards.splits)))),
+        runtime=doubling(lambda wildcards: fit_minutes(len(numbered(wildcards.splits)))),
+    script:
+        "../scripts/fit_and_predict.py"
+
+
+rule baselines:
+    """Run all the baselines of one space, on every split and on the sealed fifth."""
+    input:
+        norms=made_by("align", group="norm_sets"),
+        coverage=made_by("coverage"),
+        vectors=lambda wildcards: embeddings([wildcards.space]),
+        methods=lambda wildcards: method_files(COMPARISONS.baselines_in(wildcards.space)),
+        external=external_norms,
+    output:
+        predictions=keyed("baselines-{experiment}.{space}"),
+    params:
+        spaces=lambda wildcards: [wildcards.space],
+        trials=lambda wildcards: [*numbered(f"0-{STUDY.splits - 1}"), Trial("sealed")],
+        test_concepts=test_concepts,
+        options=lambda wildcards: method_options(COMPARISONS.baselines_in(wildcards.space)),
+    log:
+        logged("baselines-{experiment}.{space}"),
+    benchmark:
+        timed("baselines-{experiment}.{space}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(fit_mem_mb),
+        runtime=doubling(fit_minutes(STUDY.splits)),
+    script:
+        "../scripts/fit_and_predict.py"
+
+
+rule sealed:
+    """Test a method on the sealed fifth of the concepts, in each of its spaces."""
+    input:
+        norms=made_by("align", group="norm_sets"),
+        coverage=made_by("coverage"),
+        vectors=lambda wildcards: embeddings(spaces_for(wildcards)),
+        methods=lambda wildcards: method_files([wildcards.method]),
+        external=external_norms,
+        covariates=lambda wildcards: covariates(spaces_for(wildcards)),
+    output:
+        predictions=keyed("sealed-{experiment}.{method}"),
+    params:
+        spaces=spaces_for,
+        trials=lambda wildcards: [Trial("sealed")],
+        test_concepts=test_concepts,
+        options=lambda wildcards: method_options([wildcards.method]),
+    log:
+        logged("sealed-{experiment}.{method}"),
+    benchmark:
+        timed("sealed-{experiment}.{method}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(fit_mem_mb),
+        runtime=doubling(lambda wildcards: fit_minutes(len(spaces_for(wildcards)))),
+    script:
+        "../scripts/fit_and_predict.py"
+
+
+rule generalise:
+    """Train a method on fewer and fewer concepts, and on no animals."""
+    input:
+        norms=made_by("align", group="norm_sets"),
+        coverage=made_by("coverage"),
+        vectors=lambda wildcards: embeddings([wildcards.space]),
+        methods=lambda wildcards: method_files([wildcards.method]),
+        external=external_norms,
+    output:
+        predictions=keyed("generalise-{experiment}.{space}.{method}"),
+    params:
+        spaces=lambda wildcards: [wildcards.space],
+        trials=lambda wildcards: [Trial("category"), *curves(curve_splits(STUDY))],
+        animal_features=STUDY.animal_features,
+        test_concepts=test_concepts,
+        options=lambda wildcards: method_options([wildcards.method]),
+    log:
+        logged("generalise-{experiment}.{space}.{method}"),
+    benchmark:
+        timed("generalise-{experiment}.{space}.{method}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=doubling(fit_mem_mb),
+        runtime=doubling(fit_minutes(1 + curve_splits(STUDY))),
     script:
         "../scripts/fit_and_predict.py"
 
@@ -52,14 +144,13 @@ rule active:
     input:
         norms=made_by("align", group="norm_sets"),
         coverage=made_by("coverage"),
-        concept_vectors=concept_vectors,
-        feature_vectors=feature_vectors,
-        method=method_code,
+        vectors=lambda wildcards: embeddings([INPUTS.best_space]),
+        method=lambda wildcards: method_files([MAIN_METHOD])[0],
     output:
         curves=keyed("active-{experiment}.{split}"),
     params:
-        test_concepts=lambda wildcards: INPUTS.test_concepts[wildcards.experiment],
-        options=method_options,
+        test_concepts=test_concepts,
+        options=lambda wildcards: method_options([MAIN_METHOD]),
     log:
         logged("active-{experiment}.{split}"),
     benchmark:
@@ -80,12 +171,12 @@ rule model:
         norms=made_by("align", group="norm_sets"),
         sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
         embedders=embedder_files,
-        method=method_code,
+        method=lambda wildcards: method_files([MAIN_METHOD])[0],
     output:
         model=keyed("model"),
     params:
         spaces=lambda wildcards: [[space, INPUTS.embedders.get(space)] for space in INPUTS.spaces],
-        options=method_options,
+        options=lambda wildcards: method_options([MAIN_METHOD]),
         vocabulary=PARAMS.mapping.vocabulary,
         min_frequency=PARAMS.mapping.min_frequency,
     log:
@@ -108,7 +199,7 @@ rule score_model:
         model=made_by("model"),
         sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
         embedders=embedder_files,
-        method=method_code,
+        method=lambda wildcards: method_files([MAIN_METHOD])[0],
         own=made_by("align", group="norm_sets"),
         external=scored_norms,
         groups=lambda wildcards: raw(GROUP_WORDS, SYNONYMS),
@@ -134,7 +225,7 @@ rule score_refitted:
         model=made_by("model"),
         sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
         embedders=embedder_files,
-        method=method_code,
+        method=lambda wildcards: method_files([MAIN_METHOD])[0],
         external=scored_norms,
         groups=lambda wildcards: raw(GROUP_WORDS, SYNONYMS),
     output:

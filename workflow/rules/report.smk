@@ -1,7 +1,5 @@
 """Needs every result. Makes the metrics, tables, figures and page."""
 
-from quantmap.study.comparisons import curve_splits
-
 
 rule report:
     """Score the held-out predictions, and write the tables, figures and page."""
@@ -14,16 +12,16 @@ rule report:
         feature_types=lambda wildcards: raw(*INPUTS.feature_types),
         counts=lambda wildcards: [output_of("count")] if INPUTS.shards else [],
         similarity=lambda wildcards: [output_of("similarity", space=space) for space in INPUTS.spaces if INPUTS.men],
-        evaluations=lambda wildcards: [output_of("evaluate", **job._asdict()) for job in EVALUATIONS],
-        simulations=lambda wildcards: [
-            output_of("active", experiment=experiment, split=split)
-            for experiment in EXHAUSTIVE[:1]
-            for split in range(curve_splits(STUDY))
+        evaluations=lambda wildcards: [
+            *(output_of("evaluate", **job) for job in COMPARISONS.evaluate()),
+            *(output_of("baselines", **job) for job in COMPARISONS.baselines()),
+            *(output_of("sealed", **job) for job in COMPARISONS.sealed()),
+            *(output_of("generalise", **job) for job in COMPARISONS.generalise()),
         ],
+        simulations=lambda wildcards: [output_of("active", **job) for job in COMPARISONS.active()],
     output:
         report=keyed("report"),
     params:
-        runs=lambda wildcards: [job[:3] for job in EVALUATIONS],
         about=lambda wildcards: about(PARAMS, INPUTS),
         settings=lambda wildcards: settings_record(PARAMS, OVERRIDES),
     log:

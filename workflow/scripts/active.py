@@ -8,8 +8,8 @@ from quantmap.mapping.method import find_method
 from quantmap.study.jobs import running
 
 with running(snakemake) as job:
-    number = int(job.wildcards.split)
-    split = Trials.of(job).split(Trial("split", number), [])
+    number, trials = int(job.wildcards.split), Trials.of(job)
+    split = trials.split(trials.everything, Trial("split", number), [])
     curves = simulate(find_method(str(job.input.method)), *split)
     with storage.writing(job.out, "simulation") as draft:
         curves = curves.assign(experiment=job.wildcards.experiment, number=number)

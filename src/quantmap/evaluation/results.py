@@ -1,6 +1,6 @@
 """Every held-out prediction of a study, and the scores that follow from them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,14 +31,11 @@ class Results:
 
     @classmethod
     def gather(
-        cls, experiments: Experiments, animals: list[str], folders: Mapping[Path, Run]
+        cls, experiments: Experiments, animals: list[str], folders: Sequence[Path]
     ) -> "Results":
         def table(name: str) -> pd.DataFrame:
-            parts = [
-                pd.read_parquet(file).assign(space=run.space, method=run.method)
-                for folder, run in folders.items()
-                if (file := folder / f"{name}.parquet").exists()
-            ]
+            files = (folder / f"{name}.parquet" for folder in folders)
+            parts = [pd.read_parquet(file) for file in files if file.exists()]
             return pd.concat(parts or [pd.DataFrame(columns=RUN + TRIAL)], ignore_index=True)
 
         return cls(experiments, animals, *map(table, ("pairs", "concepts", "fits", "external")))

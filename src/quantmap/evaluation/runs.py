@@ -17,3 +17,11 @@ class Run(NamedTuple):
 
 def without(space: str) -> str:
     return f"without_{space}"
+
+
+def spaces_of(space: str, available: list[str]) -> tuple[list[str], list[str]]:
+    """The spaces that give concepts their vectors under this name, and those that give features."""
+    if space in available:
+        return [space], [space]
+    names = [name for name in available if space not in (without(name), NO_VECTORS)]
+    return names * (space != WORDING), names

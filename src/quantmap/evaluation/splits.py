@@ -18,20 +18,14 @@ class Trial(NamedTuple):
     fraction: float = 1.0
 
 
-def parse_trials(text: str) -> list[Trial]:
-    """Parts joined by `+`: a split `3`, a range `0-4`, `curve0-4`, `sealed` or `category`."""
-    trials = []
-    for part in text.split("+"):
-        if part in ("sealed", "category"):
-            trials.append(Trial("sealed" if part == "sealed" else "category"))
-            continue
-        first, _, last = part.removeprefix("curve").partition("-")
-        numbers = range(int(first), int(last or first) + 1)
-        if part.startswith("curve"):
-            trials += [Trial("curve", number, share) for share in CURVE for number in numbers]
-        else:
-            trials += [Trial("split", number) for number in numbers]
-    return trials
+def numbered(splits: str) -> list[Trial]:
+    """A split `3`, or a range `0-4`."""
+    first, _, last = splits.partition("-")
+    return [Trial("split", number) for number in range(int(first), int(last or first) + 1)]
+
+
+def curves(splits: int) -> list[Trial]:
+    return [Trial("curve", number, share) for share in CURVE for number in range(splits)]
 
 
 def draw(*keys: object) -> float:

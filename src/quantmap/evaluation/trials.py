@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ import pandas as pd
 from quantmap.core.errors import QuantmapError
 from quantmap.evaluation.coverage import MATCHES, covered_concepts
 from quantmap.evaluation.held_out import hold_out
+from quantmap.evaluation.runs import WITH_ENGLISH, Run, spaces_of
 from quantmap.evaluation.splits import Trial, divide, scaled_size
 from quantmap.files import storage
-from quantmap.mapping.method import FEWEST_CONCEPTS, Method, Training
+from quantmap.mapping.method import FEWEST_CONCEPTS, Training, find_method, method_label
 from quantmap.mapping.options import Options
 from quantmap.norms.experiments import Experiments
 from quantmap.norms.norms import Norms
@@ -28,24 +30,19 @@ class Trials:
     experiment: str
     norms: Path
     coverage: Path
-    concept_vectors: list[Path]
-    feature_vectors: list[Path]
+    vectors: list[Path]
     test_concepts: int  # before scaling to the covered concepts
     options: Options
     covariates: list[Path]  # one or none
 
     @classmethod
     def of(cls, job: Any) -> "Trials":
-        """From the wildcards, inputs and params that the rules `evaluate` and `active` share."""
-        given, params = job.input, job.params
-        folders = given.norms, given.coverage, given.concept_vectors, given.feature_vectors
-        options = Options(**params["options"])
+        """From the wildcards, inputs and params that the rules of mapping.smk share."""
+        given, options = job.input, Options(**job.params["options"])
+        folders = given.norms, given.coverage, given.vectors
+        covariates = getattr(given, "covariates", [])
         return cls(
-            job.wildcards.experiment,
-            *folders,
-            params["test_concepts"],
-            options,
-            getattr(given, "covariates", []),
+            job.wildcards.experiment, *folders, job.params["test_concepts"], options, covariates
         )
 
     @cached_property
@@ -57,30 +54,42 @@ class Trials:
         """All the experiment's covered concepts, for `Training.on` to take some of."""
         norms = self.experiments[self.experiment].about(covered_concepts(self.coverage))
 
-        def vectors(names: list[str], folders: list[Path], what: str) -> Embedded:
-            whole = [Embedded.read(folder, what) for folder in folders]
+        def vectors(names: list[str], what: str) -> Embedded:
+            whole = [Embedded.read(folder, what) for folder in self.vectors]
             # Beside a dense grid, only the features that the study's methods read have vectors.
             names = [name for name in names if all(name in each.rows for each in whole)]
             parts = [each.take(names) for each in whole]
             return Embedded(names, {k: v for part in parts for k, v in part.vectors.items()})
 
-        concepts = vectors(norms.concepts, self.concept_vectors, "concepts")
-        for folder in self.covariates:
-            concepts = replace(concepts, covariates=Covariates.load(folder))
-        features = vectors(norms.features, self.feature_vectors, "features")
+        concepts, features = (
+            vectors(norms.concepts, "concepts"),
+            vectors(norms.features, "features"),
+        )
         return Training(norms, concepts, features, self.options)
 
+    def given(self, space: str) -> Training:
+        """`everything`, with just the vectors that this name stands for."""
+        whole, sides = self.everything, []
+        for items, names in zip(
+            (whole.concepts, whole.features),
+            spaces_of(space, list(whole.concepts.vectors)),
+            strict=True,
+        ):
+            sides.append(Embedded(items.names, {name: items.vectors[name] for name in names}))
+        covariates = Covariates.load(self.covariates[0]) if space == WITH_ENGLISH else None
+        return replace(whole, concepts=replace(sides[0], covariates=covariates), features=sides[1])
+
     def split(
-        self, trial: Trial, animals: list[str]
+        self, everything: Training, trial: Trial, animals: list[str]
     ) -> tuple[Training, list[str], list[str]] | None:
         """With the trial's own seed. None for an extra trial that these norms are too few for."""
-        covered = self.everything.norms.concepts
+        covered = everything.norms.concepts
         total = len(self.experiments[self.experiment].concepts)
         size = scaled_size(self.test_concepts, total, len(covered))
         train, test = divide(trial, covered, size, self.options.seed, animals)
         if test and len(train) >= FEWEST_CONCEPTS:
             options = self.options.model_copy(update={"seed": self.options.seed + trial.number})
-            return replace(self.everything, options=options), train, test
+            return replace(everything, options=options), train, test
         if trial.kind != "split":
             return None
         raise QuantmapError(
@@ -91,18 +100,26 @@ class Trials:
 
     def run(
         self,
-        method: type[Method],
+        spaces: list[str],
+        methods: list[Path],
         trials: list[Trial],
         animal_features: list[str],
         external: Norms | None,
         out: Path,
     ) -> None:
-        """Store each table of `hold_out`. The test concepts' `external` pairs are asked too."""
+        """Store each table of `hold_out`, for every space, method and trial. The test concepts'
+        `external` pairs are asked too."""
         animals, tables = self.experiments.merged.concepts_with(animal_features), defaultdict(list)
-        for trial in trials:
-            if split := self.split(trial, animals):
-                for name, table in hold_out(method, *split, external).items():
-                    tables[name].append(table.assign(experiment=self.experiment, **trial._asdict()))
+        kinds = {method_label(str(path)): find_method(str(path)) for path in methods}
+        if external:
+            external = external.where(external.cells([], self.everything.norms.features)[1] >= 0)
+        for space in spaces:
+            everything = self.given(space)
+            splits = ((trial, self.split(everything, trial, animals)) for trial in trials)
+            for (trial, split), (method, kind) in product(splits, kinds.items()):
+                about = Run(self.experiment, space, method)._asdict() | trial._asdict()
+                for name, table in hold_out(kind, *split, external).items() if split else ():
+                    tables[name].append(table.assign(**about))
         with storage.writing(out, "evaluation") as draft:
             for name, parts in tables.items():
                 pd.concat(parts, ignore_index=True).to_parquet(draft.path / f"{name}.parquet")

@@ -130,6 +130,10 @@ class Method(ABC):
         """Whether there is evidence enough for each of these cells to count as known."""
         return np.ones(len(features), bool)
 
+    def _held_out(self) -> np.ndarray | None:
+        """Each training pair's share with its fold left out, if fitting has worked that out."""
+        return None
+
     def choices(self) -> dict[str, float]:
         """What fitting chose, for the report."""
         return {}

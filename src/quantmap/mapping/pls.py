@@ -5,16 +5,18 @@ Deflating XᵀY is a rank-2 update of that matrix, so no step touches Y's many c
 """
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from scipy.linalg.blas import dsymv, dsyr2
-from scipy.linalg.lapack import dsyevr
-from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.linalg.blas import dnrm2, dsymv, dsyr2
+from scipy.linalg.lapack import dstev, dsyevr
 
 # A component with less than this share of the first one's covariance is rounding error.
 EXHAUSTED = 1e-14
 LANCZOS_FROM = 150  # predictors; a full reduction is quicker below this
+FEWEST_STEPS, CHECK_EVERY = 12, 6
+BROKEN = (
+    1e-5  # a step this much shorter than the first has run out of directions, and lost its digits
+)
 
 
 @dataclass(frozen=True)
@@ -43,15 +45,18 @@ def fit_pls(x: np.ndarray, y: np.ndarray, components: int, tolerance: float = 1e
     if x.shape[1] > len(x):  # the fit lies in the span of the rows, which is smaller
         basis, triangle = np.linalg.qr(x.T)
         x = triangle.T
-    xx, xy = x.T @ x, x.T @ y
-    cross = np.asfortranarray(xy @ xy.T)  # only its upper triangle is kept up to date
+    xx, moved = x.T @ x, x.T @ (y @ y.T if y.shape[1] > len(y) else y)
+    # Only its upper triangle is kept up to date.
+    cross = np.asfortranarray(moved @ (x if y.shape[1] > len(y) else moved.T))
     floor = EXHAUSTED * np.trace(cross)
     limit = min(components, len(x) - 1, x.shape[1])
     rotations, x_loadings = np.zeros((2, limit, x.shape[1]))
     variances = np.zeros(limit)
-    found = 0
+    found, start = 0, np.zeros(len(xx))
+    noise = np.random.default_rng(0).normal(size=len(xx)) * 0.3 / len(xx) ** 0.5
     while found < limit and np.trace(cross) > floor:
-        weight = _top_eigenvector(cross, tolerance)
+        # The noise keeps any direction from being missed.
+        weight, start = _top_eigenvectors(cross, start + noise, tolerance)
         rotation = weight - (x_loadings[:found] @ weight) @ rotations[:found]
         image = xx @ rotation
         variance = rotation @ image
@@ -62,15 +67,30 @@ def fit_pls(x: np.ndarray, y: np.ndarray, components: int, tolerance: float = 1e
         rotations[found], x_loadings[found], variances[found] = rotation, loading, variance
         found += 1
     rotations = rotations[:found]
-    loadings = rotations @ xy / variances[:found, None]
+    loadings = rotations @ x.T @ y / variances[:found, None]
     return PLS(x_mean, y_mean, rotations if basis is None else rotations @ basis.T, loadings)
 
 
-def _top_eigenvector(matrix: np.ndarray, tolerance: float) -> np.ndarray:
+def _top_eigenvectors(matrix: np.ndarray, start: np.ndarray, tolerance: float) -> np.ndarray:
+    """The first, and a rough second from which to start on the next component, as rows.
+
+    This is Lanczos's method. ARPACK's takes several times as long, in overheads at this size.
+    """
     size = len(matrix)
-    if size < LANCZOS_FROM:
-        return np.asarray(dsyevr(matrix, range="I", il=size, iu=size)[1][:, 0])
-    # dsymv reads one triangle, which halves the memory traffic that bounds this step.
-    product = LinearOperator(matrix.shape, partial(dsymv, 1.0, matrix), dtype=matrix.dtype)
-    start = np.random.default_rng(0).normal(size=size)
-    return np.asarray(eigsh(product, 1, which="LA", v0=start, ncv=16, tol=tolerance)[1][:, 0])
+    if size >= LANCZOS_FROM:
+        basis, (diagonal, beside) = np.empty((size // 2 + 1, size)), np.empty((2, size))
+        basis[0] = start / np.linalg.norm(start)
+        for step in range(1, size // 2):
+            # dsymv reads one triangle, which halves the memory traffic that bounds this step.
+            known, image = basis[:step], dsymv(1.0, matrix, basis[step - 1])
+            overlaps = known @ image
+            image -= overlaps @ known
+            diagonal[step - 1], beside[step - 1] = overlaps[-1], (length := dnrm2(image))
+            if length < BROKEN * diagonal[0]:
+                break
+            basis[step] = image / length
+            if step >= FEWEST_STEPS and step % CHECK_EVERY == 0:
+                values, vectors, _ = dstev(diagonal[:step], beside[: step - 1])
+                if length * abs(vectors[-1, -1]) < tolerance * values[-1]:
+                    return np.asarray(vectors.T[:-3:-1] @ known)
+    return np.asarray(dsyevr(matrix, range="I", il=size, iu=size)[1].T.repeat(2, axis=0))

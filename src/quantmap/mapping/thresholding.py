@@ -22,22 +22,26 @@ class QuantifierThresholds:
     def fit(cls, method: Method, training: Training) -> Self | None:
         """None for a method that gives probabilities of its own."""
         norms, features = training.norms, training.features
-        sample = training.concepts.take(norms.concepts[:1]), features.take(norms.features[:1])
+        sample = training.concepts.take(norms.concepts[:1]), features.take(features.names[:1])
         if method.predict(*sample).overall.probabilities is not None:
             return None
-        # The folds take the fitted model's choices, as the thresholds are for that model.
-        if components := int(method.choices().get("components", 0)):
-            options = training.options.model_copy(update={"components": components})
-            training = replace(training, options=options)
-        names, shares = np.array(norms.concepts), np.zeros((len(norms.concepts), len(features)))
-        for fold in training.folds():
-            fitted = method.fit(replace(training.on(norms.about(names[~fold])), is_fold=True))
-            shares[fold] = fitted.predict(
-                training.concepts.take(names[fold]), features
-            ).overall.share
-        held_out = shares[norms.cells(norms.concepts, norms.features)]
+        if (held_out := method._held_out()) is None:
+            held_out = _by_folds(method, training)
         calibration = Calibration.fit(_scores(held_out), norms.quantifiers)
         return cls(fit_thresholds(held_out, norms.quantifiers), calibration)
+
+
+def _by_folds(method: Method, training: Training) -> np.ndarray:
+    # The folds take the fitted model's choices, as the thresholds are for that model.
+    if components := int(method.choices().get("components", 0)):
+        options = training.options.model_copy(update={"components": components})
+        training = replace(training, options=options)
+    norms, features = training.norms, training.features
+    names, shares = np.array(norms.concepts), np.zeros((len(norms.concepts), len(features)))
+    for fold in training.folds():
+        fitted = method.fit(replace(training.on(norms.about(names[~fold])), is_fold=True))
+        shares[fold] = fitted.predict(training.concepts.take(names[fold]), features).overall.share
+    return np.asarray(shares[norms.cells(norms.concepts, norms.features)])
 
 
 def assign_quantifiers(

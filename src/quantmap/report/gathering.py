@@ -11,7 +11,6 @@ import pandas as pd
 from quantmap.corpus.tally import read_tally
 from quantmap.evaluation.coverage import covered_concepts, read_matches
 from quantmap.evaluation.results import Results
-from quantmap.evaluation.runs import Run
 from quantmap.files import storage
 from quantmap.norms.experiments import Experiments
 from quantmap.norms.feature_types import read_feature_types
@@ -28,19 +27,17 @@ def gather_report(
     simulations: list[Path],
     saved_model: list[Path],
     feature_types: list[Path],
-    runs: list[tuple[str, str, str]],
     about: dict[str, Any],
     settings: dict[str, Any],
     checksums: Mapping[str, str],
 ) -> Report:
-    """`runs` names each of `evaluations`, and `similarity` is empty or has a folder for each space."""
+    """`similarity` is empty or has a folder for each space."""
     study, experiments = About(**about), Experiments.load(norms)
     animals = experiments.merged.concepts_with(study.animal_features)
     notes = experiments.merged.notes()
     notes += [note for folder in external for note in Experiments.load(folder).merged.notes()]
     notes += [f"corpus: {'; '.join(read_tally(folder).summary())}" for folder in counts]
     curves = [pd.read_parquet(folder / "curves.parquet") for folder in simulations]
-    folders = {folder: Run(*run) for folder, run in zip(evaluations, runs, strict=True)}
     types = dict(experiments.merged.types)
     for path in feature_types:
         types |= read_feature_types(path)
@@ -55,7 +52,7 @@ def gather_report(
     ]
     return Report(
         study,
-        Results.gather(experiments, animals, folders),
+        Results.gather(experiments, animals, evaluations),
         read_matches(coverage),
         covered_concepts(coverage),
         {

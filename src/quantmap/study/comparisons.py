@@ -1,15 +1,14 @@
 """Which methods a study compares, in which spaces and on which splits."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from quantmap.evaluation.runs import (
     BASELINE,
-    COMBINED,
     NO_VECTORS,
     PAPER_METHOD,
     WITH_ENGLISH,
     WORDING,
+    Run,
     without,
 )
 from quantmap.mapping.method import find_method, method_label
@@ -21,26 +20,6 @@ BASELINES_WITH_VECTORS = ("nearest", "plsr_shuffled", "plsr_imputed")
 FEWEST_CURVE_SPLITS = 5  # a curve on fewer can contradict the headline by chance
 
 
-class Evaluation(NamedTuple):
-    """The wildcards of one job. `splits` is as `parse_trials` reads it."""
-
-    experiment: str
-    space: str
-    method: str
-    splits: str
-
-
-def spaces_of(space: str, available: list[str]) -> tuple[list[str], list[str]]:
-    """The spaces that give concepts their vectors under this name, and those that give features."""
-    groups = {without(name): [n for n in available if n != name] for name in available}
-    groups |= {name: [name] for name in available} | {
-        COMBINED: available,
-        WITH_ENGLISH: available,
-        NO_VECTORS: [],
-    }
-    return ([], available) if space == WORDING else (groups[space], groups[space])
-
-
 def curve_splits(study: Study) -> int:
     """How many splits the learning and active-learning curves rest on."""
     return (
@@ -50,39 +29,84 @@ def curve_splits(study: Study) -> int:
     )
 
 
-def evaluations(params: Params, inputs: Inputs) -> Iterator[Evaluation]:
-    study, experiments, spaces = params.chosen, inputs.experiments, list(inputs.spaces)
-    methods, ablations = (
-        [*params.mapping.methods, PAPER_METHOD],
-        min(study.ablation_splits, study.splits),
-    )
-    extras = ["category"] * bool(study.animal_features)
-    extras += [f"curve0-{curve_splits(study) - 1}"] * bool(ablations)
+class Comparisons:
+    """The wildcards of the jobs of each rule in mapping.smk."""
 
-    def jobs(space: str, method: str, in_full: bool, is_main: bool) -> Iterator[Evaluation]:
-        count = study.splits if in_full else ablations
-        is_quick = find_method(method).is_baseline and not find_method(method).has_components
-        size = study.splits if is_quick else params.splits_per_job
-        for experiment in experiments if in_full else experiments.sets:
+    def __init__(self, params: Params, inputs: Inputs) -> None:
+        self._params, self._inputs = params, inputs
+        self._methods = list(dict.fromkeys([*params.mapping.methods, PAPER_METHOD]))
+        self._splits: dict[Run, int] = {}
+        for space, method, is_ablation in self._runs():
+            study = params.chosen
+            count = min(study.ablation_splits, study.splits) if is_ablation else study.splits
+            # The merged set is the slowest, and adds little to these.
+            sets = (
+                inputs.experiments.sets
+                if is_ablation or space == WITH_ENGLISH
+                else inputs.experiments
+            )
+            self._splits |= {
+                Run(name, space, method_label(method)): count for name in sets if count
+            }
+
+    def evaluate(self) -> Iterator[dict[str, str]]:
+        size = self._params.splits_per_job
+        for run, count in self._splits.items():
             for start in range(0, count, size):
-                parts = [f"{start}-{min(start + size, count) - 1}", *["sealed"] * (start == 0)]
-                parts += extras * (is_main and start == 0 and experiment == experiments.first)
-                yield Evaluation(experiment, space, method_label(method), "+".join(parts))
+                yield run._asdict() | {"splits": f"{start}-{min(start + size, count) - 1}"}
 
-    for method in dict.fromkeys([*methods, *BASELINES, *BASELINES_WITH_VECTORS]):
-        if not find_method(method).uses_vectors:
-            yield from jobs(NO_VECTORS, method, True, method in (*methods, BASELINE))
-            continue
-        in_full = [*(inputs.word_spaces or spaces), *[inputs.best_space] * (method in methods)]
-        for space in dict.fromkeys([*in_full, *spaces * (method in methods)]):
-            is_main = space == inputs.best_space and method in methods
-            yield from jobs(space, method, space in in_full, is_main)
-    if find_method(methods[0]).reads_wording:
-        yield from jobs(NO_VECTORS, methods[0], True, False)
-        yield from jobs(WORDING, methods[0], False, False)
-    if study.with_english:
-        found = jobs(WITH_ENGLISH, methods[0], True, False)
-        yield from (job for job in found if job.experiment in experiments.sets)
-    if find_method(methods[0]).uses_vectors and len(spaces) > 2:
-        for space in spaces:
-            yield from jobs(without(space), methods[0], False, False)
+    def sealed(self) -> Iterator[dict[str, str]]:
+        for experiment, method in dict.fromkeys(
+            (run.experiment, run.method) for run in self._splits
+        ):
+            yield {"experiment": experiment, "method": method}
+
+    def baselines(self) -> Iterator[dict[str, str]]:
+        for experiment in self._inputs.experiments:
+            for space in filter(self.baselines_in, (NO_VECTORS, *self._word_spaces)):
+                yield {"experiment": experiment, "space": space}
+
+    def generalise(self) -> Iterator[dict[str, str]]:
+        if self._params.chosen.animal_features or curve_splits(self._params.chosen):
+            for method in dict.fromkeys([*self._methods, BASELINE]):
+                space = self._inputs.best_space if find_method(method).uses_vectors else NO_VECTORS
+                yield Run(self._inputs.experiments.first, space, method_label(method))._asdict()
+
+    def active(self) -> Iterator[dict[str, str]]:
+        """It needs a set whose hidden labels can answer any question."""
+        experiments = self._inputs.experiments
+        for name in [n for n in experiments.sets if experiments[n].pairs["exhaustive"].all()][:1]:
+            for split in range(curve_splits(self._params.chosen)):
+                yield {"experiment": name, "split": str(split)}
+
+    def spaces_for(self, experiment: str, method: str) -> list[str]:
+        return [
+            run.space
+            for run in self._splits
+            if (run.experiment, run.method) == (experiment, method)
+        ]
+
+    def baselines_in(self, space: str) -> list[str]:
+        """Bar those that the study has as methods of its own."""
+        names = BASELINES if space == NO_VECTORS else BASELINES_WITH_VECTORS
+        return [name for name in names if name not in self._methods]
+
+    @property
+    def _word_spaces(self) -> list[str]:
+        return self._inputs.word_spaces or list(self._inputs.spaces)
+
+    def _runs(self) -> Iterator[tuple[str, str, bool]]:
+        """Each space and method, and whether that is only an ablation."""
+        spaces, main = list(self._inputs.spaces), self._methods[0]
+        in_full = [*self._word_spaces, self._inputs.best_space]
+        for method in self._methods:
+            if find_method(method).uses_vectors:
+                yield from ((space, method, space not in in_full) for space in (*in_full, *spaces))
+            else:
+                yield NO_VECTORS, method, False
+        if find_method(main).reads_wording:
+            yield from ((NO_VECTORS, main, False), (WORDING, main, True))
+        if self._params.chosen.with_english:
+            yield WITH_ENGLISH, main, False
+        if find_method(main).uses_vectors and len(spaces) > 2:
+            yield from ((without(space), main, True) for space in spaces)

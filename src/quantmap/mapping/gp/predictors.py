@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import lapack
 
 from quantmap.core.arrays import softmax
 from quantmap.mapping.gp.similarity import Wordings
@@ -120,7 +121,9 @@ def _ridge(
     kernel = rbf(known, 1.5) + 0.4 * np.eye(len(known), dtype=np.float32)
     for group, columns in enumerate(kept):
         cells = np.ix_(groups == group, columns)
-        found[cells] = np.linalg.solve(kernel[columns][:, columns], query[cells].T).T
+        found[cells] = lapack.sposv(kernel[columns].compress(columns, axis=1).T, query[cells].T)[
+            1
+        ].T
     return found
 
 

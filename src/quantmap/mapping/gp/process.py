@@ -5,7 +5,7 @@ The covariance of two pairs is
     main_effect(f, f') + interaction(f, f') * concepts(c, c') + affinities + noise
 
 where `main_effect` and `interaction` are weighted sums of the wording kernels, and `concepts` is one of
-a Gaussian kernel for each space. `solver` finds the weights and the coefficients.
+a Gaussian kernel for each space. `likelihood` finds the weights, and `solver` the coefficients.
 """
 
 from dataclasses import dataclass

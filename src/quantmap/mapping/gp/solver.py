@@ -1,21 +1,20 @@
 """Fitting the Gaussian process.
 
-Kernel weights maximise the marginal likelihood of small blocks of pairs, taken as independent.
-With few pairs the dual coefficients come from a Cholesky factorisation. With more they come from
-conjugate gradients, which never form the pairs x pairs matrix: as the kernel is a sum of Kronecker
-products, each step needs only products of a concepts x features grid with the two small kernels.
+With few pairs the dual coefficients come from a Cholesky factorisation. With more, or on a full grid,
+they come from conjugate gradients, which never form the pairs x pairs matrix: as the kernel is a sum
+of Kronecker products, a step only multiplies a concepts x features grid by two small kernels.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from scipy import optimize, sparse
-from scipy.linalg import blas, lapack
+from scipy import sparse
+from scipy.linalg import lapack
 from scipy.sparse.linalg import LinearOperator, cg
 
 from quantmap.core.errors import QuantmapError
+from quantmap.mapping.gp.likelihood import maximise_likelihood
 from quantmap.mapping.gp.process import (
     GAMMA,
     GaussianProcess,
@@ -27,10 +26,7 @@ from quantmap.mapping.gp.similarity import Wordings, affinities
 from quantmap.mapping.kernels import TrainingVectors, rbf
 from quantmap.mapping.method import Training
 
-BLOCK_PAIRS, BLOCKS = 360, 12
-STEPS = 15
 EXACT_PAIRS = 7000  # their covariance takes 200 MB
-LEAST_NOISE = 0.05
 TOLERANCE, FOLD_TOLERANCE = 2e-3, 2e-2
 ROWS_AT_ONCE = 64
 STEP_COST = 20_000  # times the work of a step on the whole grid, against the cube of the pairs
@@ -157,12 +153,9 @@ def fit_process(training: Training, targets: np.ndarray) -> tuple[GaussianProces
     matches = affinities(concepts, training.concepts, features, training.features)
     matches, targets = matches[:, rows, columns].T, targets.astype(np.float32)
 
-    blocks = []
-    for pairs in _blocks(rows, columns, training.options.seed):
-        used, places = np.unique(columns[pairs], return_inverse=True)
-        own, among = wordings.take(used), spaces[:, rows[pairs]].take(rows[pairs], axis=2)
-        blocks.append(_Block(own.kernels(own), places, among, matches[pairs], targets[pairs, 0]))
-    weights = _maximise_likelihood(blocks)
+    weights = maximise_likelihood(
+        wordings, spaces, matches, (rows, columns), targets[:, 0], training.options.seed
+    )
     concept_kernel = np.tensordot(weights.spaces, spaces, 1)
     main_effect, interaction = feature_kernels(weights, wordings, wordings)
     kernel = _Kernel(concept_kernel, main_effect, interaction, matches, rows, columns, weights)
@@ -181,79 +174,3 @@ def fit_process(training: Training, targets: np.ndarray) -> tuple[GaussianProces
         concepts, features, weights, rows, columns, dual_coefficients, slopes, concept_weights
     )
     return fitted, held_out
-
-
-@dataclass(frozen=True)
-class _Block:
-    wordings: np.ndarray  # (kernels, features, features), for the block's own features
-    columns: np.ndarray  # each pair's place among those
-    spaces: np.ndarray  # (spaces, pairs, pairs)
-    matches: np.ndarray  # (pairs, spaces)
-    target: np.ndarray
-
-    def loss(self, weights: KernelWeights) -> tuple[float, np.ndarray]:
-        """The negative log marginal likelihood, and its gradient in the weights."""
-        size, (kernels, features, _) = len(self.target), self.wordings.shape
-        wordings, spaces = self.wordings.reshape(kernels, -1), self.spaces.reshape(-1, size * size)
-        both = (np.array([weights.main_effect, weights.interaction]) @ wordings).reshape(
-            2, features, -1
-        )
-        matrix, interaction = both.take(self.columns, axis=2).take(self.columns, axis=1)
-        concept_kernel = np.dot(weights.spaces, spaces).reshape(size, size)
-        matrix += interaction * concept_kernel
-        matrix += np.dot(self.matches * weights.affinity, self.matches.T)
-        matrix.flat[:: size + 1] += weights.noise
-        factor = lapack.spotrf(matrix.T, overwrite_a=True)[0]
-        solution = lapack.spotrs(factor, self.target)[0]
-        value = np.log(factor.diagonal()).sum() + self.target @ solution / 2
-        # One triangle with half its diagonal will do, as it only meets symmetric matrices.
-        derivative = blas.ssyr(
-            -1, solution, a=lapack.spotri(factor, overwrite_c=True)[0], overwrite_a=True
-        ).T
-        derivative.flat[:: size + 1] /= 2
-        by_feature = [
-            (self._members @ (self._members @ each).T).ravel()
-            for each in (derivative, derivative * concept_kernel)
-        ]
-        gradient = [
-            *(np.array(by_feature) @ wordings.T),
-            spaces @ (derivative * interaction).ravel(),
-            (np.dot(derivative, self.matches) * self.matches).sum(axis=0),
-            [np.trace(derivative)],
-        ]
-        return float(value), np.concatenate(gradient)
-
-    @cached_property
-    def _members(self) -> sparse.csr_array:
-        """(features, pairs)"""
-        return sparse.csr_array(np.eye(self.wordings.shape[1], dtype=np.float32)[:, self.columns])
-
-
-def _blocks(rows: np.ndarray, columns: np.ndarray, seed: int) -> list[np.ndarray]:
-    """Tiles of the grid, each with enough of a feature's concepts and of a concept's features."""
-    random = np.random.default_rng(seed)
-    band = random.permutation(rows.max() + 1)[rows] // 60
-    is_dense = len(rows) > SPARSE_BELOW * (rows.max() + 1) * (columns.max() + 1)
-    order = np.lexsort((columns, band * is_dense))
-    blocks = np.array_split(order, -(-len(order) // BLOCK_PAIRS))
-    return [blocks[i] for i in random.permutation(len(blocks))[:BLOCKS]]
-
-
-def _maximise_likelihood(blocks: list[_Block]) -> KernelWeights:
-    kernels, spaces = len(blocks[0].wordings), len(blocks[0].spaces)
-    sizes = [kernels, kernels, spaces, spaces, 1]
-    prior = np.log(np.repeat([0.4 / kernels, 0.4 / kernels, 1 / spaces, 1.0, 0.2], sizes))
-
-    def unpack(logs: np.ndarray) -> KernelWeights:
-        parts = np.split(np.exp(logs).astype(np.float32), np.cumsum(sizes)[:-1])
-        return KernelWeights(parts[0], parts[1], parts[2], parts[3], float(parts[4][0]))
-
-    def objective(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        values, gradients = zip(*(block.loss(unpack(logs)) for block in blocks), strict=True)
-        # A broad log-normal prior keeps the weights sensible when the norms are few.
-        away = (logs - prior) / 2
-        return sum(values) + away @ away / 2, sum(gradients) * np.exp(logs) + away / 2
-
-    bounds = [(-9.0, 3.0)] * (len(prior) - 1) + [(np.log(LEAST_NOISE), 1.0)]
-    options = {"maxiter": STEPS, "maxfun": STEPS}
-    return unpack(optimize.minimize(objective, prior, jac=True, bounds=bounds, options=options).x)

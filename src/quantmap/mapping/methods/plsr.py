@@ -1,7 +1,7 @@
 """The paper's method: PLSR onto the set-theoretic space, with every unannotated pair as 0."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,10 @@ from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
 
 MOST_COMPONENTS = 100
-FOLD_TOLERANCE = 1e-6  # folds only choose the number of components
+TOLERANCE, FOLD_TOLERANCE = (
+    1e-11,
+    1e-4,
+)  # folds only choose the number of components, and thresholds
 log = logging.getLogger(__name__)
 
 
@@ -24,6 +27,7 @@ class PLSR(Method):
     features: list[str]
     pls: PLS
     unseen: float = 0.0  # the answer on a feature that no training concept has
+    out_of_fold: np.ndarray | None = None  # of the training pairs, where choosing gave them
 
     @classmethod
     def targets(cls, norms: Norms) -> tuple[np.ndarray, float]:
@@ -40,14 +44,20 @@ class PLSR(Method):
         norms, x = training.norms, _predictors(training.concepts, scales)
         y, unseen = cls.targets(norms)
         wanted = training.options.components
-        pls = fit_pls(x, y, _cross_validate(x, y, training) if wanted == "auto" else wanted)
+        number, held_out = _cross_validate(x, y, training) if wanted == "auto" else (wanted, None)
+        pls = fit_pls(x, y, number, FOLD_TOLERANCE if training.is_fold else TOLERANCE)
         if wanted not in ("auto", len(pls.rotations)) and not training.is_fold:
             log.warning(f"PLSR stopped at {len(pls.rotations)} of {wanted} components: the rank")
-        return cls(scales, norms.features, pls, unseen)
+        # With several spaces or with filled gaps, a fold has seen a little of its held-out concepts.
+        is_clean = len(scales) == 1 and not unseen
+        return cls(scales, norms.features, pls, unseen, held_out if is_clean else None)
 
     def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
         shares = self.pls.predict(_predictors(concepts, self.scales))
         return Prediction(Answer(pick_columns(shares, self.features, features, self.unseen)))
+
+    def _held_out(self) -> np.ndarray | None:
+        return self.out_of_fold
 
     def choices(self) -> dict[str, float]:
         return {"components": len(self.pls.rotations)}
@@ -57,16 +67,18 @@ def _predictors(concepts: Embedded, scales: dict[str, float]) -> np.ndarray:
     return np.hstack([concepts.vectors[space].astype(float) / s for space, s in scales.items()])
 
 
-def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> int:
-    """The number of components with the best mean Spearman on held-out annotated pairs."""
+def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> tuple[int, np.ndarray]:
+    """The number of components with the best mean Spearman on held-out annotated pairs, and its
+    predictions for those."""
     norms = training.norms
     rows, columns = norms.cells(norms.concepts, norms.features)
-    scores = np.zeros(MOST_COMPONENTS)
+    scores, folds = np.zeros(MOST_COMPONENTS), []
     for held_out in training.folds():
         pls, pairs = (
             fit_pls(x[~held_out], y[~held_out], MOST_COMPONENTS, FOLD_TOLERANCE),
             held_out[rows],
         )
+        folds.append((pls, pairs))
         if not len(pls.rotations):
             continue
         # Components add up, so one fit gives the predictions of every smaller model.
@@ -77,7 +89,11 @@ def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> int:
         lengths = np.linalg.norm(ranks, axis=0) * np.linalg.norm(gold)
         spearman = gold @ ranks / np.where(lengths > 0, lengths, 1)
         scores += np.pad(spearman, (0, MOST_COMPONENTS - len(spearman)), mode="edge")
-    return int(scores.argmax()) + 1
+    best, found = int(scores.argmax()) + 1, np.zeros(len(rows))
+    for pls, pairs in folds:
+        chosen = replace(pls, rotations=pls.rotations[:best], loadings=pls.loadings[:best])
+        found[pairs] = chosen.predict(x)[rows[pairs], columns[pairs]]
+    return best, found
 
 
 def _ranks(columns: np.ndarray) -> np.ndarray:
