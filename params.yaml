@@ -3,7 +3,7 @@
 
 study: starter # one of `studies`, below
 seed: 2015 # of the splits, the folds and word2vec
-splits_per_job: 10 # changes how work is divided, never a result
+splits_per_job: 5 # changes how work is divided, never a result
 
 counting:
   contexts: 10000 # the most frequent content words are the columns

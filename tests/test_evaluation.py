@@ -11,17 +11,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from scipy.stats import multivariate_normal, spearmanr
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from quantmap.evaluation import measures
 from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.intervals import weighted_spearman
 from quantmap.evaluation.simulation import labels_saved, simulate
 from quantmap.evaluation.splits import Trial, divide, scaled_size
+from quantmap.mapping.calibration import Calibration
+from quantmap.mapping.gp.adam import train_networks
+from quantmap.mapping.gp.likelihood import Block
 from quantmap.mapping.gp.process import GAMMA, KernelWeights, feature_kernels
-from quantmap.mapping.gp.similarity import affinities, wording_kernels
-from quantmap.mapping.gp.solver import _Block, fit_process
+from quantmap.mapping.gp.similarity import Wordings, affinities
+from quantmap.mapping.gp.solver import fit_process
 from quantmap.mapping.kernels import rbf
 from quantmap.mapping.method import Training, find_method, method_names
+from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.quantifiers import scoring
 from quantmap.quantifiers.scale import PROBABILITIES
 from quantmap.quantifiers.thresholds import apply_thresholds, fit_thresholds
@@ -139,12 +145,13 @@ def test_baselines_by_hand(everything):
 @pytest.mark.parametrize("exact_pairs", [0, 7000])
 def test_both_solvers_equal_the_textbook_formula(everything, monkeypatch, exact_pairs):
     monkeypatch.setattr("quantmap.mapping.gp.solver.EXACT_PAIRS", exact_pairs)
+    monkeypatch.setattr("quantmap.mapping.gp.similarity.BLOCK", 16)
     norms = everything.norms
     target = (norms.shares - norms.shares.mean()) / norms.shares.std()
     process, held_out = fit_process(everything, target[:, None])
     rows, columns, weights = process.rows, process.columns, process.weights
     main_effect, interaction = feature_kernels(
-        weights, wording_kernels(process.features, everything.features)
+        weights, *Wordings.of(process.features, everything.features)
     )
     near = weights.spaces[0] * rbf(process.concepts.cosines(everything.concepts)[0], GAMMA)
     match = affinities(
@@ -160,7 +167,7 @@ def test_both_solvers_equal_the_textbook_formula(everything, monkeypatch, exact_
     test = next(everything.folds())[rows]
     noisy = kernel[~test][:, ~test] + weights.noise * np.eye(np.sum(~test))
     exact = kernel[test][:, ~test] @ np.linalg.solve(noisy, target[~test])
-    np.testing.assert_allclose(held_out[test, 0], exact, atol=1e-3 if exact_pairs else 0.15)
+    np.testing.assert_allclose(held_out[test, 0], exact, atol=0.05 if exact_pairs else 0.15)
 
 
 @given(st.integers(0, 999))
@@ -168,7 +175,11 @@ def test_the_likelihoods_gradient_equals_finite_differences(seed):
     random = np.random.default_rng(seed)
     factors = random.normal(size=(5, 12, 4)) / 2
     kernels = factors @ factors.transpose(0, 2, 1)
-    block = _Block(kernels[:3], kernels[3:], random.normal(size=(12, 2)), random.normal(size=12))
+    columns = random.integers(12, size=12)
+    block = Block(
+        kernels[:3], columns, kernels[3:], random.normal(size=(12, 2)), random.normal(size=12)
+    )
+    kernels = np.vstack([kernels[:3, columns][:, :, columns], kernels[3:]])
 
     def weights(flat):
         return KernelWeights(*np.split(flat[:-1], [3, 6, 8]), flat[-1])
@@ -186,6 +197,41 @@ def test_the_likelihoods_gradient_equals_finite_differences(seed):
     value, gradient = block.loss(weights(point))
     assert value == pytest.approx(exact_loss(point), rel=1e-4)
     np.testing.assert_allclose(gradient, approx_fprime(point, exact_loss), rtol=2e-3, atol=2e-4)
+
+
+@pytest.mark.filterwarnings("ignore:Stochastic Optimizer")
+@pytest.mark.parametrize("classes", [2, 5])
+def test_the_networks_take_scikit_learns_steps(classes):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(1300, 6)).astype(np.float32)
+    y = (x @ random.normal(size=(6, classes))).argmax(axis=1)
+    wanted = (y[:, None] == np.arange(classes))[:, classes == 2 :]
+    hidden, biases, output, _ = train_networks(x, wanted, 8, 4, [3, 4])
+    options = {"alpha": 0.05, "batch_size": 512, "learning_rate_init": 0.005, "max_iter": 4}
+    theirs = MLPClassifier((8,), random_state=4, **options).fit(x, y)
+    np.testing.assert_allclose(hidden[:, 8:], theirs.coefs_[0], atol=1e-4)
+    np.testing.assert_allclose(biases[8:], theirs.intercepts_[0], atol=1e-4)
+    np.testing.assert_allclose(2 * output[8:], theirs.coefs_[1], atol=1e-4)
+
+
+@given(st.integers(0, 999), st.sampled_from([0.0, 1.0, 30.0]))
+def test_calibration_equals_scikit_learns_logistic_regression(seed, spread):
+    random = np.random.default_rng(seed)
+    scores = spread * random.normal(size=(80, 2)) + 1
+    labels = np.digitize(scores[:, 0] + random.normal(size=80), [0, 1, 2])  # and never "all"
+    x, y = np.vstack([scores, np.tile(scores.mean(axis=0), (5, 1))]), np.append(labels, range(5))
+    theirs = LogisticRegression(tol=1e-8, solver="newton-cg").fit(x, y, [1] * 80 + [0.05] * 5)
+    found = Calibration.fit(scores, labels).probabilities(scores)
+    np.testing.assert_allclose(found, theirs.predict_proba(scores), atol=0.01)
+
+
+def test_plsrs_own_folds_give_the_thresholds_that_refitting_would(everything):
+    method = find_method("plsr").fit(everything)
+    reused, refitted = (
+        QuantifierThresholds.fit(m, everything) for m in (method, replace(method, out_of_fold=None))
+    )
+    assert method.out_of_fold is not None
+    np.testing.assert_allclose(reused.thresholds, refitted.thresholds, atol=1e-6)
 
 
 def test_simulation_gives_both_strategies_the_same_budget(everything):

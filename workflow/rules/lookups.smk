@@ -5,7 +5,7 @@ import time
 from quantmap.english.embedders import english_files
 from quantmap.english.groups import FILE as GROUP_WORDS
 from quantmap.language.rewording import SYNONYMS
-from quantmap.evaluation.runs import WITH_ENGLISH, spaces_of
+from quantmap.evaluation.runs import WITH_ENGLISH, Run, spaces_of
 from quantmap.mapping.method import find_method, method_file, method_label
 from quantmap.norms.folder import folder_files
 from quantmap.study.comparisons import Comparisons
@@ -14,8 +14,8 @@ from quantmap.study.provenance import about, settings_record
 
 NORMS = INPUTS.experiments.merged
 METHODS = {method_label(method): method for method in PARAMS.mapping.methods}
-MAIN_METHOD = next(iter(METHODS))
-COMPARISONS = Comparisons(PARAMS, INPUTS)
+MAIN_RUN = Run(INPUTS.experiments.merged_name, INPUTS.best_space, next(iter(METHODS)))
+RUNS = Comparisons(PARAMS, INPUTS)
 # The others are encoders and users' own embedders, which make a vector when they are asked.
 STORED_SPACES = [
     name
@@ -23,6 +23,7 @@ STORED_SPACES = [
     if name not in INPUTS.embedders and not any(file.suffix == ".py" for file in files)
 ]
 BY_SPLIT = [name for name, settings in STUDY.external_norms.items() if settings.by_split]
+EXHAUSTIVE = [n for n in INPUTS.experiments.sets if INPUTS.experiments[n].pairs["exhaustive"].all()]
 
 
 def norm_file(wildcards):
@@ -97,9 +98,13 @@ def word_lists(wildcards):
     ]
 
 
-def embeddings(spaces):
-    """Those that any of these names stands for, such as `combined`."""
-    wanted = {name for space in spaces for name in spaces_of(space, list(INPUTS.spaces))[1]}
+def runs_of(wildcards):
+    return RUNS.evaluate(wildcards.experiment, wildcards.space, wildcards.method)
+
+
+def embeddings(runs):
+    """Every space that the runs' names stand for, such as `combined`."""
+    wanted = {name for run in runs for name in spaces_of(run.space, list(INPUTS.spaces))[1]}
     return [output_of("embed", space=name) for name in INPUTS.spaces if name in wanted]
 
 
@@ -109,33 +114,26 @@ def embedded_features(wildcards):
     return sorted({*NORMS.main_features}.union(*(kind._features_of(NORMS) for kind in readers)))
 
 
-def covariates(spaces):
-    return [output_of("english_answers")] if WITH_ENGLISH in spaces else []
+def covariates(runs):
+    return [output_of("english_answers")] if any(run.space == WITH_ENGLISH for run in runs) else []
 
 
-def spaces_for(wildcards):
-    return COMPARISONS.spaces_for(wildcards.experiment, wildcards.method)
+def methods_of(runs):
+    return list(dict.fromkeys(METHODS.get(run.method, run.method) for run in runs))
 
 
-def test_concepts(wildcards):
-    return INPUTS.test_concepts[wildcards.experiment]
+def method_files(runs):
+    return raw(*map(method_file, methods_of(runs)))
 
 
-def method_files(labels):
-    return raw(*(method_file(METHODS.get(label, label)) for label in labels))
-
-
-def method_options(labels):
+def method_options(runs):
     """A method that has no components is not run again when their number changes."""
-    has_components = any(find_method(METHODS.get(label, label)).has_components for label in labels)
+    has_components = any(find_method(method).has_components for method in methods_of(runs))
     return {"components": PARAMS.mapping.components if has_components else "auto", "seed": PARAMS.seed}
 
 
 def external_norms(wildcards):
-    """Only the union of the study's norms is put to them."""
-    experiment = getattr(wildcards, "experiment", INPUTS.experiments.merged_name)
-    is_asked = BY_SPLIT and experiment == INPUTS.experiments.merged_name
-    return [output_of("align", group="external_norms")] if is_asked else []
+    return [output_of("align", group="external_norms")] if BY_SPLIT else []
 
 
 def fit_mem_mb(wildcards):

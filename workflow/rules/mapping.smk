@@ -9,17 +9,17 @@ rule evaluate:
     input:
         norms=made_by("align", group="norm_sets"),
         coverage=made_by("coverage"),
-        vectors=lambda wildcards: embeddings([wildcards.space]),
-        methods=lambda wildcards: method_files([wildcards.method]),
+        vectors=lambda wildcards: embeddings(runs_of(wildcards)),
+        methods=lambda wildcards: method_files(runs_of(wildcards)),
         external=external_norms,
-        covariates=lambda wildcards: covariates([wildcards.space]),
+        covariates=lambda wildcards: covariates(runs_of(wildcards)),
     output:
         predictions=keyed("evaluate-{experiment}.{space}.{method}.{splits}"),
     params:
-        spaces=lambda wildcards: [wildcards.space],
+        runs=runs_of,
         trials=lambda wildcards: numbered(wildcards.splits),
-        test_concepts=test_concepts,
-        options=lambda wildcards: method_options([wildcards.method]),
+        test_concepts=INPUTS.test_concepts,
+        options=lambda wildcards: method_options(runs_of(wildcards)),
     log:
         logged("evaluate-{experiment}.{space}.{method}.{splits}"),
     benchmark:
@@ -29,7 +29,7 @@ rule evaluate:
     threads: 1
     resources:
         mem_mb=doubling(fit_mem_mb),
-        runtime=doubling(lambda wildcards: fit_minutes(len(numbered(wildcards.splits)))),
+        runtime=doubling(lambda wildcards: fit_minutes(len(runs_of(wildcards)) * len(numbered(wildcards.splits)))),
     script:
         "../scripts/fit_and_predict.py"
 
@@ -39,20 +39,20 @@ rule baselines:
     input:
         norms=made_by("align", group="norm_sets"),
         coverage=made_by("coverage"),
-        vectors=lambda wildcards: embeddings([wildcards.space]),
-        methods=lambda wildcards: method_files(COMPARISONS.baselines_in(wildcards.space)),
+        vectors=lambda wildcards: embeddings(RUNS.baselines(wildcards.space)),
+        methods=lambda wildcards: method_files(RUNS.baselines(wildcards.space)),
         external=external_norms,
     output:
-        predictions=keyed("baselines-{experiment}.{space}"),
+        predictions=keyed("baselines-{space}"),
     params:
-        spaces=lambda wildcards: [wildcards.space],
+        runs=lambda wildcards: RUNS.baselines(wildcards.space),
         trials=lambda wildcards: [*numbered(f"0-{STUDY.splits - 1}"), Trial("sealed")],
-        test_concepts=test_concepts,
-        options=lambda wildcards: method_options(COMPARISONS.baselines_in(wildcards.space)),
+        test_concepts=INPUTS.test_concepts,
+        options=lambda wildcards: method_options(RUNS.baselines(wildcards.space)),
     log:
-        logged("baselines-{experiment}.{space}"),
+        logged("baselines-{space}"),
     benchmark:
-        timed("baselines-{experiment}.{space}")
+        timed("baselines-{space}")
     conda:
         ENVIRONMENT
     threads: 1
@@ -68,57 +68,57 @@ rule sealed:
     input:
         norms=made_by("align", group="norm_sets"),
         coverage=made_by("coverage"),
-        vectors=lambda wildcards: embeddings(spaces_for(wildcards)),
-        methods=lambda wildcards: method_files([wildcards.method]),
+        vectors=lambda wildcards: embeddings(RUNS.sealed(wildcards.method)),
+        methods=lambda wildcards: method_files(RUNS.sealed(wildcards.method)),
         external=external_norms,
-        covariates=lambda wildcards: covariates(spaces_for(wildcards)),
+        covariates=lambda wildcards: covariates(RUNS.sealed(wildcards.method)),
     output:
-        predictions=keyed("sealed-{experiment}.{method}"),
+        predictions=keyed("sealed-{method}"),
     params:
-        spaces=spaces_for,
+        runs=lambda wildcards: RUNS.sealed(wildcards.method),
         trials=lambda wildcards: [Trial("sealed")],
-        test_concepts=test_concepts,
-        options=lambda wildcards: method_options([wildcards.method]),
+        test_concepts=INPUTS.test_concepts,
+        options=lambda wildcards: method_options(RUNS.sealed(wildcards.method)),
     log:
-        logged("sealed-{experiment}.{method}"),
+        logged("sealed-{method}"),
     benchmark:
-        timed("sealed-{experiment}.{method}")
+        timed("sealed-{method}")
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=doubling(fit_mem_mb),
-        runtime=doubling(lambda wildcards: fit_minutes(len(spaces_for(wildcards)))),
+        runtime=doubling(lambda wildcards: fit_minutes(len(RUNS.sealed(wildcards.method)))),
     script:
         "../scripts/fit_and_predict.py"
 
 
 rule generalise:
-    """Train a method on fewer and fewer concepts, and on no animals."""
+    """Train the methods with no animals, and on fewer and fewer concepts."""
     input:
         norms=made_by("align", group="norm_sets"),
         coverage=made_by("coverage"),
-        vectors=lambda wildcards: embeddings([wildcards.space]),
-        methods=lambda wildcards: method_files([wildcards.method]),
+        vectors=lambda wildcards: embeddings(RUNS.generalise()),
+        methods=lambda wildcards: method_files(RUNS.generalise()),
         external=external_norms,
     output:
-        predictions=keyed("generalise-{experiment}.{space}.{method}"),
+        predictions=keyed("generalise"),
     params:
-        spaces=lambda wildcards: [wildcards.space],
+        runs=lambda wildcards: RUNS.generalise(),
         trials=lambda wildcards: [Trial("category"), *curves(curve_splits(STUDY))],
         animal_features=STUDY.animal_features,
-        test_concepts=test_concepts,
-        options=lambda wildcards: method_options([wildcards.method]),
+        test_concepts=INPUTS.test_concepts,
+        options=lambda wildcards: method_options(RUNS.generalise()),
     log:
-        logged("generalise-{experiment}.{space}.{method}"),
+        logged("generalise"),
     benchmark:
-        timed("generalise-{experiment}.{space}.{method}")
+        timed("generalise")
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=doubling(fit_mem_mb),
-        runtime=doubling(fit_minutes(1 + curve_splits(STUDY))),
+        runtime=doubling(fit_minutes(len(METHODS) * (1 + curve_splits(STUDY)))),
     script:
         "../scripts/fit_and_predict.py"
 
@@ -140,27 +140,29 @@ rule predictions:
 
 
 rule active:
-    """Simulate active learning on one split."""
+    """Simulate active learning, on a set whose hidden labels can answer any question."""
     input:
         norms=made_by("align", group="norm_sets"),
         coverage=made_by("coverage"),
-        vectors=lambda wildcards: embeddings([INPUTS.best_space]),
-        method=lambda wildcards: method_files([MAIN_METHOD])[0],
+        vectors=lambda wildcards: embeddings([MAIN_RUN]),
+        method=lambda wildcards: method_files([MAIN_RUN])[0],
     output:
-        curves=keyed("active-{experiment}.{split}"),
+        curves=keyed("active-{experiment}"),
     params:
-        test_concepts=test_concepts,
-        options=lambda wildcards: method_options([MAIN_METHOD]),
+        space=MAIN_RUN.space,
+        splits=curve_splits(STUDY),
+        test_concepts=INPUTS.test_concepts,
+        options=method_options([MAIN_RUN]),
     log:
-        logged("active-{experiment}.{split}"),
+        logged("active-{experiment}"),
     benchmark:
-        timed("active-{experiment}.{split}")
+        timed("active-{experiment}")
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=doubling(fit_mem_mb),
-        runtime=doubling(fit_minutes(20)),
+        runtime=doubling(fit_minutes(10 * curve_splits(STUDY))),
     script:
         "../scripts/active.py"
 
@@ -171,12 +173,12 @@ rule model:
         norms=made_by("align", group="norm_sets"),
         sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
         embedders=embedder_files,
-        method=lambda wildcards: method_files([MAIN_METHOD])[0],
+        method=lambda wildcards: method_files([MAIN_RUN])[0],
     output:
         model=keyed("model"),
     params:
         spaces=lambda wildcards: [[space, INPUTS.embedders.get(space)] for space in INPUTS.spaces],
-        options=lambda wildcards: method_options([MAIN_METHOD]),
+        options=method_options([MAIN_RUN]),
         vocabulary=PARAMS.mapping.vocabulary,
         min_frequency=PARAMS.mapping.min_frequency,
     log:
@@ -199,7 +201,7 @@ rule score_model:
         model=made_by("model"),
         sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
         embedders=embedder_files,
-        method=lambda wildcards: method_files([MAIN_METHOD])[0],
+        method=lambda wildcards: method_files([MAIN_RUN])[0],
         own=made_by("align", group="norm_sets"),
         external=scored_norms,
         groups=lambda wildcards: raw(GROUP_WORDS, SYNONYMS),
@@ -225,7 +227,7 @@ rule score_refitted:
         model=made_by("model"),
         sources=lambda wildcards: [source_files(space)[0] for space in INPUTS.spaces],
         embedders=embedder_files,
-        method=lambda wildcards: method_files([MAIN_METHOD])[0],
+        method=lambda wildcards: method_files([MAIN_RUN])[0],
         external=scored_norms,
         groups=lambda wildcards: raw(GROUP_WORDS, SYNONYMS),
     output:

@@ -1,5 +1,7 @@
 """Needs every result. Makes the metrics, tables, figures and page."""
 
+from quantmap.study.comparisons import curve_splits
+
 
 rule report:
     """Score the held-out predictions, and write the tables, figures and page."""
@@ -12,13 +14,8 @@ rule report:
         feature_types=lambda wildcards: raw(*INPUTS.feature_types),
         counts=lambda wildcards: [output_of("count")] if INPUTS.shards else [],
         similarity=lambda wildcards: [output_of("similarity", space=space) for space in INPUTS.spaces if INPUTS.men],
-        evaluations=lambda wildcards: [
-            *(output_of("evaluate", **job) for job in COMPARISONS.evaluate()),
-            *(output_of("baselines", **job) for job in COMPARISONS.baselines()),
-            *(output_of("sealed", **job) for job in COMPARISONS.sealed()),
-            *(output_of("generalise", **job) for job in COMPARISONS.generalise()),
-        ],
-        simulations=lambda wildcards: [output_of("active", **job) for job in COMPARISONS.active()],
+        evaluations=lambda wildcards: [output_of(name, **job) for name, job in RUNS.jobs()],
+        simulations=lambda wildcards: [output_of("active", experiment=n) for n in EXHAUSTIVE[:1] if curve_splits(STUDY)],
     output:
         report=keyed("report"),
     params:

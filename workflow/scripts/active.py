@@ -1,4 +1,6 @@
-"""Simulate active learning on one split."""
+"""Simulate active learning."""
+
+import pandas as pd
 
 from quantmap.evaluation.simulation import simulate
 from quantmap.evaluation.splits import Trial
@@ -8,9 +10,14 @@ from quantmap.mapping.method import find_method
 from quantmap.study.jobs import running
 
 with running(snakemake) as job:
-    number, trials = int(job.wildcards.split), Trials.of(job)
-    split = trials.split(trials.everything, Trial("split", number), [])
-    curves = simulate(find_method(str(job.input.method)), *split)
+    trials, name, method = (
+        Trials.of(job),
+        job.wildcards.experiment,
+        find_method(str(job.input.method)),
+    )
+    everything, parts = trials.everything(name, job.params["space"]), []
+    for number in range(job.params["splits"]):
+        curves = simulate(method, *trials.split(name, everything, Trial("split", number), []))
+        parts.append(curves.assign(experiment=name, number=number))
     with storage.writing(job.out, "simulation") as draft:
-        curves = curves.assign(experiment=job.wildcards.experiment, number=number)
-        curves.to_parquet(draft.path / "curves.parquet")
+        pd.concat(parts).to_parquet(draft.path / "curves.parquet")

@@ -6,5 +6,5 @@ from quantmap.study.jobs import running
 
 with running(snakemake) as job:
     external = Experiments.load(job.input.external[0]).merged if job.input.external else None
-    runs = job.params["spaces"], job.input.methods, job.params["trials"]
+    runs = job.params["runs"], job.input.methods, job.params["trials"]
     Trials.of(job).run(*runs, job.params.get("animal_features", []), external, job.out)

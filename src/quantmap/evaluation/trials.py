@@ -1,9 +1,9 @@
-"""One experiment's trials: dividing its concepts, fitting a method, and keeping the predictions."""
+"""A study's trials: dividing the concepts, fitting a method, and keeping the predictions."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
@@ -27,65 +27,50 @@ from quantmap.vectors.embedded import Embedded
 class Trials:
     """The paths are the stored folders of the aligned norms, their coverage and their vectors."""
 
-    experiment: str
     norms: Path
     coverage: Path
     vectors: list[Path]
-    test_concepts: int  # before scaling to the covered concepts
-    options: Options
     covariates: list[Path]  # one or none
+    test_concepts: dict[str, int]  # by experiment, before scaling to the covered concepts
+    options: Options
 
     @classmethod
     def of(cls, job: Any) -> "Trials":
-        """From the wildcards, inputs and params that the rules of mapping.smk share."""
+        """From the inputs and params that the rules of mapping.smk share."""
         given, options = job.input, Options(**job.params["options"])
-        folders = given.norms, given.coverage, given.vectors
-        covariates = getattr(given, "covariates", [])
-        return cls(
-            job.wildcards.experiment, *folders, job.params["test_concepts"], options, covariates
-        )
+        folders = given.norms, given.coverage, given.vectors, getattr(given, "covariates", [])
+        return cls(*folders, job.params["test_concepts"], options)
 
     @cached_property
     def experiments(self) -> Experiments:
         return Experiments.load(self.norms)
 
-    @cached_property
-    def everything(self) -> Training:
+    def everything(self, experiment: str, space: str) -> Training:
         """All the experiment's covered concepts, for `Training.on` to take some of."""
-        norms = self.experiments[self.experiment].about(covered_concepts(self.coverage))
-
-        def vectors(names: list[str], what: str) -> Embedded:
-            whole = [Embedded.read(folder, what) for folder in self.vectors]
-            # Beside a dense grid, only the features that the study's methods read have vectors.
-            names = [name for name in names if all(name in each.rows for each in whole)]
-            parts = [each.take(names) for each in whole]
-            return Embedded(names, {k: v for part in parts for k, v in part.vectors.items()})
-
-        concepts, features = (
-            vectors(norms.concepts, "concepts"),
-            vectors(norms.features, "features"),
-        )
-        return Training(norms, concepts, features, self.options)
-
-    def given(self, space: str) -> Training:
-        """`everything`, with just the vectors that this name stands for."""
-        whole, sides = self.everything, []
-        for items, names in zip(
-            (whole.concepts, whole.features),
-            spaces_of(space, list(whole.concepts.vectors)),
-            strict=True,
+        norms = self.experiments[experiment].about(covered_concepts(self.coverage))
+        sides = []
+        for side, (what, names) in enumerate(
+            (("concepts", norms.concepts), ("features", norms.features))
         ):
-            sides.append(Embedded(items.names, {name: items.vectors[name] for name in names}))
+            stored = {
+                next(iter(each.vectors)): each
+                for each in (Embedded.read(f, what) for f in self.vectors)
+            }
+            given = {name: stored[name] for name in spaces_of(space, list(stored))[side]}
+            # Beside a dense grid, only the features that the study's methods read have vectors.
+            kept = [name for name in names if all(name in each.rows for each in given.values())]
+            sides.append(
+                Embedded(kept, {k: each.take(kept).vectors[k] for k, each in given.items()})
+            )
         covariates = Covariates.load(self.covariates[0]) if space == WITH_ENGLISH else None
-        return replace(whole, concepts=replace(sides[0], covariates=covariates), features=sides[1])
+        return Training(norms, replace(sides[0], covariates=covariates), sides[1], self.options)
 
     def split(
-        self, everything: Training, trial: Trial, animals: list[str]
+        self, experiment: str, everything: Training, trial: Trial, animals: list[str]
     ) -> tuple[Training, list[str], list[str]] | None:
         """With the trial's own seed. None for an extra trial that these norms are too few for."""
-        covered = everything.norms.concepts
-        total = len(self.experiments[self.experiment].concepts)
-        size = scaled_size(self.test_concepts, total, len(covered))
+        covered, total = everything.norms.concepts, len(self.experiments[experiment].concepts)
+        size = scaled_size(self.test_concepts[experiment], total, len(covered))
         train, test = divide(trial, covered, size, self.options.seed, animals)
         if test and len(train) >= FEWEST_CONCEPTS:
             options = self.options.model_copy(update={"seed": self.options.seed + trial.number})
@@ -93,33 +78,33 @@ class Trials:
         if trial.kind != "split":
             return None
         raise QuantmapError(
-            f"only {len(covered)} of {self.experiment}'s {total} concepts have a vector in every "
+            f"only {len(covered)} of {experiment}'s {total} concepts have a vector in every "
             f"space, too few to hold out {size} and train on {FEWEST_CONCEPTS}. "
             f"{self.coverage / MATCHES} says which are missing"
         )
 
     def run(
         self,
-        spaces: list[str],
+        runs: list[Run],
         methods: list[Path],
         trials: list[Trial],
         animal_features: list[str],
         external: Norms | None,
         out: Path,
     ) -> None:
-        """Store each table of `hold_out`, for every space, method and trial. The test concepts'
-        `external` pairs are asked too."""
-        animals, tables = self.experiments.merged.concepts_with(animal_features), defaultdict(list)
+        """Store each table of `hold_out`, for every run and trial. `methods` has the runs' files.
+        The merged set's test concepts are also asked their `external` pairs."""
+        merged, tables = self.experiments.merged, defaultdict(list)
+        animals = merged.concepts_with(animal_features)
         kinds = {method_label(str(path)): find_method(str(path)) for path in methods}
-        if external:
-            external = external.where(external.cells([], self.everything.norms.features)[1] >= 0)
-        for space in spaces:
-            everything = self.given(space)
-            splits = ((trial, self.split(everything, trial, animals)) for trial in trials)
-            for (trial, split), (method, kind) in product(splits, kinds.items()):
-                about = Run(self.experiment, space, method)._asdict() | trial._asdict()
-                for name, table in hold_out(kind, *split, external).items() if split else ():
-                    tables[name].append(table.assign(**about))
+        external = external and external.where(external.cells([], merged.features)[1] >= 0)
+        for (experiment, space), alike in groupby(runs, lambda run: run[:2]):
+            everything = self.everything(experiment, space)
+            asked = external if experiment == self.experiments.merged_name else None
+            for run, trial in product(alike, trials):
+                if split := self.split(experiment, everything, trial, animals):
+                    for name, table in hold_out(kinds[run.method], *split, asked).items():
+                        tables[name].append(table.assign(**run._asdict(), **trial._asdict()))
         with storage.writing(out, "evaluation") as draft:
             for name, parts in tables.items():
                 pd.concat(parts, ignore_index=True).to_parquet(draft.path / f"{name}.parquet")

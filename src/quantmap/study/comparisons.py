@@ -17,6 +17,7 @@ from quantmap.study.params import Params, Study
 
 BASELINES = ("feature_mode", "feature_mean", "feature_best", "feature_mean_by_set")
 BASELINES_WITH_VECTORS = ("nearest", "plsr_shuffled", "plsr_imputed")
+ALL_SETS = "_all"  # in place of an experiment, whose own name cannot start so
 FEWEST_CURVE_SPLITS = 5  # a curve on fewer can contradict the headline by chance
 
 
@@ -30,72 +31,66 @@ def curve_splits(study: Study) -> int:
 
 
 class Comparisons:
-    """The wildcards of the jobs of each rule in mapping.smk."""
+    """The runs that each rule of mapping.smk makes. One job takes all the sets of norms, since
+    they have the same inputs, and starting a job can take longer than fitting."""
 
     def __init__(self, params: Params, inputs: Inputs) -> None:
-        self._params, self._inputs = params, inputs
+        self._params, self._inputs, study = params, inputs, params.chosen
         self._methods = list(dict.fromkeys([*params.mapping.methods, PAPER_METHOD]))
         self._splits: dict[Run, int] = {}
-        for space, method, is_ablation in self._runs():
-            study = params.chosen
+        for space, method, is_ablation in self._spaces_and_methods():
             count = min(study.ablation_splits, study.splits) if is_ablation else study.splits
             # The merged set is the slowest, and adds little to these.
-            sets = (
-                inputs.experiments.sets
-                if is_ablation or space == WITH_ENGLISH
-                else inputs.experiments
-            )
+            is_brief = is_ablation or space == WITH_ENGLISH
+            names = inputs.experiments.sets if is_brief else inputs.experiments
             self._splits |= {
-                Run(name, space, method_label(method)): count for name in sets if count
+                Run(name, space, method_label(method)): count for name in names if count
             }
 
-    def evaluate(self) -> Iterator[dict[str, str]]:
+    def jobs(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """The rule and the wildcards of each job that the report needs."""
         size = self._params.splits_per_job
-        for run, count in self._splits.items():
+        for (space, method), count in {run[1:]: n for run, n in self._splits.items()}.items():
             for start in range(0, count, size):
-                yield run._asdict() | {"splits": f"{start}-{min(start + size, count) - 1}"}
-
-    def sealed(self) -> Iterator[dict[str, str]]:
-        for experiment, method in dict.fromkeys(
-            (run.experiment, run.method) for run in self._splits
-        ):
-            yield {"experiment": experiment, "method": method}
-
-    def baselines(self) -> Iterator[dict[str, str]]:
-        for experiment in self._inputs.experiments:
-            for space in filter(self.baselines_in, (NO_VECTORS, *self._word_spaces)):
-                yield {"experiment": experiment, "space": space}
-
-    def generalise(self) -> Iterator[dict[str, str]]:
+                splits = f"{start}-{min(start + size, count) - 1}"
+                yield "evaluate", Run(ALL_SETS, space, method)._asdict() | {"splits": splits}
+        for space in filter(self.baselines, (NO_VECTORS, *self._word_spaces)):
+            yield "baselines", {"space": space}
+        for method in self._methods:
+            yield "sealed", {"method": method_label(method)}
         if self._params.chosen.animal_features or curve_splits(self._params.chosen):
-            for method in dict.fromkeys([*self._methods, BASELINE]):
-                space = self._inputs.best_space if find_method(method).uses_vectors else NO_VECTORS
-                yield Run(self._inputs.experiments.first, space, method_label(method))._asdict()
+            yield "generalise", {}
 
-    def active(self) -> Iterator[dict[str, str]]:
-        """It needs a set whose hidden labels can answer any question."""
-        experiments = self._inputs.experiments
-        for name in [n for n in experiments.sets if experiments[n].pairs["exhaustive"].all()][:1]:
-            for split in range(curve_splits(self._params.chosen)):
-                yield {"experiment": name, "split": str(split)}
+    def evaluate(self, experiment: str, space: str, method: str) -> list[Run]:
+        if experiment != ALL_SETS:
+            return [Run(experiment, space, method)]
+        return [run for run in self._splits if run[1:] == (space, method)]
 
-    def spaces_for(self, experiment: str, method: str) -> list[str]:
-        return [
-            run.space
-            for run in self._splits
-            if (run.experiment, run.method) == (experiment, method)
-        ]
-
-    def baselines_in(self, space: str) -> list[str]:
+    def baselines(self, space: str) -> list[Run]:
         """Bar those that the study has as methods of its own."""
         names = BASELINES if space == NO_VECTORS else BASELINES_WITH_VECTORS
-        return [name for name in names if name not in self._methods]
+        others = [name for name in names if name not in self._methods]
+        return [Run(name, space, method) for name in self._inputs.experiments for method in others]
+
+    def sealed(self, method: str) -> list[Run]:
+        return [run for run in self._splits if run.method == method]
+
+    def generalise(self) -> list[Run]:
+        first, best = self._inputs.experiments.first, self._inputs.best_space
+        return [
+            Run(
+                first,
+                best if find_method(method).uses_vectors else NO_VECTORS,
+                method_label(method),
+            )
+            for method in dict.fromkeys([*self._methods, BASELINE])
+        ]
 
     @property
     def _word_spaces(self) -> list[str]:
         return self._inputs.word_spaces or list(self._inputs.spaces)
 
-    def _runs(self) -> Iterator[tuple[str, str, bool]]:
+    def _spaces_and_methods(self) -> Iterator[tuple[str, str, bool]]:
         """Each space and method, and whether that is only an ablation."""
         spaces, main = list(self._inputs.spaces), self._methods[0]
         in_full = [*self._word_spaces, self._inputs.best_space]

@@ -94,7 +94,7 @@ class Study(Groups):
 class Params(Groups):
     study: Name
     seed: NonNegativeInt = 2015
-    splits_per_job: PositiveInt = 10
+    splits_per_job: PositiveInt = 5
     studies: dict[Name, Study]
 
     @property
