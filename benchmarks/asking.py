@@ -16,6 +16,7 @@ from quantmap.english.embedders import Definitions
 from quantmap.english.lexicon import CONCRETE, load_lexicon
 from quantmap.english.norms import labelled_senses
 from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.model.builtin import english_table
 
 QUANTMAP = Path(sys.executable).with_name("quantmap")
 RANDOM = np.random.default_rng(0)
@@ -26,8 +27,8 @@ def seconds(*command: object) -> float:
 
 
 def unlabelled_nouns(number: int) -> list[str]:
-    lexicon = load_lexicon()
-    words = [w for w in lexicon.nouns if w.isalpha() and w.islower() and w not in labelled_senses()]
+    lexicon, labelled = load_lexicon(), {*labelled_senses(), *english_table().synonyms}
+    words = [w for w in lexicon.nouns if w.isalpha() and w.islower() and w not in labelled]
     words = [w for w in words if lexicon[lexicon.nouns[w][0]].field in CONCRETE]
     return RANDOM.choice(words, number, replace=False).tolist()
 
@@ -38,11 +39,11 @@ def english(scratch: Path) -> None:
         partial(seconds, sys.executable, "-c", "import numpy, pandas"),
         partial(ask, "describe", "cat", "--model", "english"),
         partial(ask, "quantify", "Birds fly", "--model", "english"),
-        partial(ask, "describe", "kumquat", "--model", "english"),
+        partial(ask, "describe", "gaur", "--model", "english"),
     )
     names = "describe a labelled word", "quantify a labelled pair", "describe a new word"
-    for name, taken, target in zip(names, answers, ("0.83×", "0.83×", "0.4×"), strict=True):
-        show(f"{name}; importing numpy and pandas", taken, imports, target)
+    for name, taken in zip(names, answers, strict=True):
+        show(f"{name}; importing numpy and pandas", taken, imports)
 
     nouns = unlabelled_nouns(1000)
     pairs = [(noun, f) for noun in nouns for f in RANDOM.choice(model.features, 5).tolist()]
@@ -62,7 +63,7 @@ def english(scratch: Path) -> None:
         ),
     )
     for name, taken in zip(("quantify", "check"), files, strict=True):
-        show(f"{name} --file, 5,000 sentences; predict", taken, predict, "0.77×")
+        show(f"{name} --file, 5,000 sentences; predict", taken, predict)
 
     grid = pd.MultiIndex.from_product(
         [nouns, model.features], names=["concept", "feature"]
@@ -71,7 +72,7 @@ def english(scratch: Path) -> None:
         partial(timed, lambda: model.predict(grid)),
         partial(timed, lambda: Definitions().embed_concepts(nouns)),
     )
-    show("1,000 new words × every feature; encoding them", *times, "0.67×")
+    show("1,000 new words × every feature; encoding them", *times)
 
 
 def reading(scratch: Path) -> None:
@@ -82,11 +83,11 @@ def reading(scratch: Path) -> None:
     times = in_turn(
         *(partial(timed, partial(read, path)) for read in (quantmap.read_norms, pd.read_csv))
     )
-    show("read 400,000 pairs; pandas.read_csv", *times, "0.1×")
+    show("read 400,000 pairs; pandas.read_csv", *times)
 
 
 if __name__ == "__main__":
     (scratch := Path(sys.argv[1]).resolve()).mkdir(parents=True, exist_ok=True)
-    print("| step; peer | quantmap | peer | ratio | target |\n|---|---|---|---|---|")
+    print("| step; peer | quantmap | peer | ratio |\n|---|---|---|---|")
     english(scratch)
     reading(scratch)

@@ -3,7 +3,8 @@
     python benchmarks/corpus.py WIKIPEDIA_FOLDER OUT.vert[.zst] MILLIONS_OF_TOKENS
 
 Sentences are drawn with replacement, so a large corpus has real sentence lengths and word
-frequencies, but only the sample's vocabulary and distinct pairs.
+frequencies. To make its vocabulary grow as real text's does (Heaps' law), some also get a made-up
+noun from a power law. That gives about ten million distinct words in 2.8 billion tokens.
 """
 
 import re
@@ -19,6 +20,7 @@ from xopen import xopen
 from quantmap.corpus.tagger import Cue, look_up
 
 TAGS = {"n": "NN", "v": "VV", "j": "JJ", "r": "RB"}
+HEAPS, SCALE, WITH_NEW_WORD = 0.7, 700_000, 0.2
 TOKEN = re.compile(r"\w+(?:[-']\w+)*|\S")
 
 
@@ -44,14 +46,18 @@ def tagged_sentences(folder: Path) -> list[bytes]:
     ]
 
 
-def write_vertical(sentences: list[bytes], out: Path, tokens: int) -> None:
+def write_vertical(sentences: list[bytes], out: Path, tokens: int, grows: bool = True) -> None:
     lengths = np.array([sentence.count(b"\n") - 2 for sentence in sentences])
-    random = np.random.default_rng(0)
-    with xopen(out, "wb", compresslevel=1) as stream:
+    random, pool = np.random.default_rng(0), np.array(sentences, object)
+    with xopen(out, "wb", compresslevel=1, threads=0) as stream:
         while tokens > 0:
             drawn = random.integers(len(sentences), size=20_000)
-            stream.write(b"".join([sentences[i] for i in drawn.tolist()]))
-            tokens -= lengths[drawn].sum()
+            chosen = pool[drawn].tolist()
+            tail = random.pareto(1 / HEAPS - 1, int(len(drawn) * WITH_NEW_WORD * grows))
+            for place, rank in enumerate((SCALE * tail).clip(max=1e18).astype(int).tolist()):
+                chosen[place] = b"<s>\nq%x\tNN\tq%x\n%b" % (rank, rank, chosen[place][4:])
+            stream.write(b"".join(chosen))
+            tokens -= lengths[drawn].sum() + len(tail)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""Every speed target, as a ratio to a peer in the same run. Linux only: it pins processes to cores.
+"""How long counting and its arithmetic take, each beside a peer in the same run. Linux only.
 
-    python benchmarks/run.py WIKIPEDIA_FOLDER SCRATCH_FOLDER
+    python benchmarks/run.py WIKIPEDIA_FOLDER SCRATCH_FOLDER [PART...]
 
 WIKIPEDIA_FOLDER holds WikiExtractor output. The inputs (2 GB) are made once, in SCRATCH_FOLDER.
+The parts are tagged, raw, bzip2, svd and plsr. $ROUNDS is how often each is run.
 """
 
 import os
@@ -11,8 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -33,8 +33,19 @@ from quantmap.vectors.svd import truncated_svd
 SKLEARN_COUNT = [sys.executable, Path(__file__).with_name("peer.py")]
 COUNT = [Path(sys.executable).with_name("quantmap"), "count"]
 CLASSES = {tag: letter for letter, tag in corpus.TAGS.items()}
-ROUNDS = 3
+ROUNDS = int(os.getenv("ROUNDS", "3"))
 Result = TypeVar("Result", float, tuple[float, float])
+
+
+@cache
+def content_word(line: bytes) -> bytes:
+    fields = line.decode("latin-1").split()
+    is_content = len(fields) == 3 and fields[1] in CLASSES
+    return (
+        f"{fields[2]}-{CLASSES[fields[1]]} ".encode()
+        if is_content
+        else b"\n" * (fields == ["</s>"])
+    )
 
 
 def prepare(wikipedia: Path, scratch: Path) -> None:
@@ -42,21 +53,15 @@ def prepare(wikipedia: Path, scratch: Path) -> None:
         return
     scratch.mkdir(parents=True, exist_ok=True)
     sentences = corpus.tagged_sentences(wikipedia)
-    for millions in (10, 100):
-        corpus.write_vertical(sentences, scratch / f"{millions}M.vert", millions * 10**6)
-    with (
-        (scratch / "100M.vert").open(encoding="latin-1") as lines,
-        (scratch / "content.txt").open("w") as out,
-    ):
-        for fields in map(str.split, lines):
-            if fields == ["</s>"]:
-                out.write("\n")
-            elif len(fields) == 3 and fields[1] in CLASSES:
-                out.write(f"{fields[2]}-{CLASSES[fields[1]]} ")
+    corpus.write_vertical(sentences, scratch / "100M.vert", 10**8, grows=False)
+    with (scratch / "100M.vert").open("rb") as lines, (scratch / "content.txt").open("wb") as out:
+        out.writelines(map(content_word, lines))
     with (scratch / "wiki.txt").open("wb") as out:
         for file in sorted(wikipedia.iterdir()):
             with xopen(file, "rb") as text:
                 shutil.copyfileobj(text, out)
+    packed = b"".join(file.read_bytes() for file in sorted(wikipedia.glob("*.bz2")))
+    (scratch / "wiki.bz2").write_bytes(packed * 3)
     (scratch / "ready").touch()
 
 
@@ -81,61 +86,37 @@ def in_turn(*runs: Callable[[], Result]) -> list[Result]:
     return [min(results) for results in zip(*rounds, strict=True)]
 
 
-def show(step: str, ours: float, theirs: float, target: str, extra: str = "") -> None:
-    print(
-        f"| {step} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.2f}×{extra} | {target} |",
-        flush=True,
+def show(step: str, ours: float, theirs: float, extra: str = "") -> None:
+    print(f"| {step} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.2f}×{extra} |", flush=True)
+
+
+def count(path: Path, format: str, cores: int = 1) -> tuple[float, float]:
+    shutil.rmtree(out := path.with_name("counts"), ignore_errors=True)
+    return process([*COUNT, path, "--format", format, "--out", out, "--cores", cores], cores)
+
+
+def tagged(scratch: Path) -> None:
+    ours = partial(count, scratch / "100M.vert", "ukwac")
+    one, peer = in_turn(
+        ours, partial(process, [*SKLEARN_COUNT, "content", scratch / "content.txt"])
     )
+    show("100M tagged tokens; scikit-learn", one[0], peer[0], f", {one[1]:.2f} GB")
 
 
-def counting(scratch: Path) -> None:
-    def count(name: str, format: str, cores: int = 1) -> tuple[float, float]:
-        shutil.rmtree(scratch / "counts", ignore_errors=True)
-        options = ["--format", format, "--out", scratch / "counts", "--cores", cores]
-        return process([*COUNT, scratch / name, *options], cores)
-
-    def count_twice() -> tuple[float, float]:
-        """Two separate one-core counts at once, which shows what a second core can give here."""
-
-        def on(core: int) -> tuple[float, float]:
-            options = ["--format", "ukwac", "--out", scratch / f"counts-{core}"]
-            return process([*COUNT, scratch / "100M.vert", *options], 1, core)
-
-        with ThreadPoolExecutor(2) as pool:
-            return max(pool.map(on, range(2)))
-
-    twice, tenth, one, two, peer = in_turn(
-        count_twice,
-        partial(count, "10M.vert", "ukwac"),
-        partial(count, "100M.vert", "ukwac"),
-        partial(count, "100M.vert", "ukwac", 2),
-        partial(process, [*SKLEARN_COUNT, "content", scratch / "content.txt"]),
-    )
-    show(
-        "count, 100M tokens; scikit-learn",
-        one[0],
-        peer[0],
-        "6×, under 2.5 GB",
-        f", {one[1]:.2f} GB",
-    )
-    show("the same on two cores; on one", two[0], one[0], "")
-    show("the same on two cores; half of two separate counts", two[0], twice[0] / 2, "0.9×")
-    (scratch / "400M").mkdir(exist_ok=True)
-    for copy in (scratch / "400M" / str(number) for number in range(4)):
-        copy.unlink(missing_ok=True)
-        copy.hardlink_to(scratch / "100M.vert")
-    longer = in_turn(partial(count, "400M", "ukwac", 2), partial(count, "400M", "ukwac"))
-    show("400M tokens on two cores; on one", longer[0][0], longer[1][0], "")
-    memory = f", {tenth[1]:.2f} to {one[1]:.2f} GB"
-    show("10M tokens; 100M", tenth[0], one[0], "at most 11×, memory flat", memory)
-    raw, peer = in_turn(
-        partial(count, "wiki.txt", "wikiextractor"),
-        partial(process, [*SKLEARN_COUNT, "raw", scratch / "wiki.txt"]),
-    )
-    show("raw text; scikit-learn", raw[0], peer[0], "2×")
+def raw(scratch: Path) -> None:
+    ours = partial(count, scratch / "wiki.txt", "wikiextractor")
+    one, peer = in_turn(ours, partial(process, [*SKLEARN_COUNT, "raw", scratch / "wiki.txt"]))
+    show("raw text; scikit-learn", one[0], peer[0], f", {one[1]:.2f} GB")
 
 
-def svd(counts: Counts) -> None:
+def bzip2(scratch: Path) -> None:
+    two, one = in_turn(*(partial(count, scratch / "wiki.bz2", "wikiextractor", n) for n in (2, 1)))
+    show("one bzip2 file on two cores; on one", two[0], one[0], f", {two[1]:.2f} GB")
+
+
+def svd(scratch: Path) -> None:
+    count(scratch / "wiki.txt", "wikiextractor")
+    counts = Counts.load(scratch / "counts")
     corner = sparse.vstack(list(counts.row_blocks()), "csr")[:12_000, :4_000]
     matrix = next(ppmi(lambda: iter([corner]), Weighting())())
     matrix.eliminate_zeros()
@@ -145,10 +126,10 @@ def svd(counts: Counts) -> None:
         partial(timed, lambda: found.append(svds(matrix, 300, solver="propack", rng=0)[1])),
     )
     error = np.abs(found[0] / np.sort(found[1])[::-1] - 1).max()
-    show("SVD, 12,000 × 4,000; PROPACK", ours, theirs, "4×, within 1e-5", f", within {error:.0e}")
+    show("SVD, 12,000 × 4,000; PROPACK", ours, theirs, f", within {error:.0e}")
 
 
-def plsr() -> None:
+def plsr(_: Path) -> None:
     """Vectors in clusters, and 11 features for each that follow from them, as in QMR."""
     random = np.random.default_rng(0)
     x = random.normal(size=(40, 300))[random.integers(40, size=400)] + random.normal(
@@ -162,15 +143,15 @@ def plsr() -> None:
         partial(timed, lambda: PLSRegression(50, scale=False).fit(x, y)),
         *(partial(timed, partial(peer.fit, x, y, 50)) for peer in peers),
     )
-    show("PLSR; scikit-learn", ours, sklearn, "10×")
-    show("PLSR; ikpls", ours, min(ikpls), "6×")
+    show("PLSR; scikit-learn", ours, sklearn)
+    show("PLSR; ikpls", ours, min(ikpls))
 
 
 if __name__ == "__main__":
-    wikipedia, scratch = map(Path, sys.argv[1:])
+    wikipedia, scratch = map(Path, sys.argv[1:3])
     prepare(wikipedia, scratch)
-    print("| step; peer | quantmap | peer | ratio | target |\n|---|---|---|---|---|")
-    counting(scratch)
+    print("| step; peer | quantmap | peer | ratio |\n|---|---|---|---|")
     with threadpool_limits(1):
-        svd(Counts.load(scratch / "counts"))
-        plsr()
+        for part in (tagged, raw, bzip2, svd, plsr):
+            if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
+                part(scratch)

@@ -24,11 +24,11 @@ TEXT = random.Random(0).randbytes(200_000).hex().encode()
 PIECES = [TEXT[:230_000], b"", TEXT[230_000:300_000], TEXT[300_000:]]
 
 
-@pytest.fixture
-def read(tmp_path):
+@pytest.fixture(params=[1, 2])
+def read(tmp_path, request):
     def unpack(packed, suffix):
         (path := tmp_path / f"text.{suffix}").write_bytes(packed)
-        with compression.open_bytes(path) as stream:
+        with compression.open_bytes(path, request.param) as stream:
             return stream.read()
 
     return unpack
@@ -59,3 +59,11 @@ def test_no_damaged_bzip2_block_is_passed_over(read):
         for damaged in (packed[: at + 2] + b"xx" + packed[at + 4 :], packed[:at]):
             with pytest.raises(QuantmapError, match="truncated or damaged"):
                 read(damaged, "bz2")
+
+
+def test_a_bzip2_file_may_end_only_where_a_stream_does(read):
+    streams = [PACKERS["bz2"](piece) for piece in PIECES]
+    packed, edges = b"".join(streams), list(accumulate(map(len, streams)))
+    for at in {edge + more for edge in edges for more in range(-12, 16)} - set(edges):
+        with pytest.raises(QuantmapError, match="truncated or damaged"):
+            read((packed + packed)[:at], "bz2")

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pyarrow as pa
@@ -20,11 +21,14 @@ from hypothesis import strategies as st
 
 from quantmap import QuantmapError
 from quantmap.corpus import blocks
-from quantmap.corpus.formats import find_files
-from quantmap.corpus.interning import Spans, intern
+from quantmap.corpus.entries import entries_for
+from quantmap.corpus.formats import FORMATS, find_files
+from quantmap.corpus.interning import Numbering, Spans, intern
 from quantmap.corpus.parts import list_parts, read_part
-from quantmap.corpus.scan import scan
+from quantmap.corpus.scan import _parser, scan
+from quantmap.corpus.tagger import look_up
 from quantmap.corpus.tally import read_tally
+from quantmap.corpus.tokens import tokenise
 
 PROSE = "The cats chased a small mouse. Dogs sing loudly in Paris."
 EXPECTED = [["cat-n", "chase-v", "small-j", "mouse-n"], ["dog-n", "sing-v", "loudly-r"]]
@@ -112,6 +116,88 @@ def test_a_file_in_another_format_is_named(read, actual, declared):
             read(SAMPLES[actual], declared)
     else:
         assert read(SAMPLES[actual], declared)
+
+
+@pytest.mark.parametrize("format", SAMPLES)
+@pytest.mark.parametrize("stream_bytes", [0, 7, 173])
+def test_the_pieces_of_a_file_have_every_sentence_once(tmp_path, format, stream_bytes):
+    first, rest = (
+        SAMPLES[format].split("\n", 1) if format in ("bnc", "mediawiki") else ("", SAMPLES[format])
+    )
+    closing = FORMATS[format].closing.decode()
+    data = f"\ufeff{first}\n{rest.replace(closing, '') * 6}{closing}\n".encode()
+    if stream_bytes:  # as pbzip2 writes them, cut anywhere
+        data = b"".join(
+            bz2.compress(data[at : at + stream_bytes]) for at in range(0, len(data), stream_bytes)
+        )
+    (tmp_path / "corpus").write_bytes(data)
+    pieces, words = find_files([tmp_path / "corpus"], format)[0].pieces(97, len(data) // 7), []
+    for piece in pieces:
+        for block in blocks.read_blocks(piece):
+            words += map(str.lower, _parser(block.file)(block, False).words.to_pylist())
+    assert len(pieces) > 1 and words == [word for each in EXPECTED * 6 for word in (*each, "")]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    ["Dr. Lee saw J. K. Moss. | It rained!? | Yes... so it did.", "Cats, dogs, etc. | Fish, etc. swim.",
+     "It is 3.5 m long (cf. Fig. 2. Or not). | No. 5 won. | He said no. | Go.",
+     "She said “Stop. Now.” | He left the U.S. | The U.S. Army came.", 'A "stray mark. | It ends.',
+     'He asked "Why?" and left. | See x.org/a.b now.', "One\u2028| two\r| three。| Four"],
+)  # fmt: skip
+def test_where_sentences_end(read, sentences):
+    apart = [
+        read(each, "text", proper_nouns=True)
+        for each in f"cats {sentences}".replace("| ", "| cats ").split("|")
+    ]
+    assert [len(each) for each in apart] == [1] * len(apart)
+    data = np.frombuffer(sentences.replace("| ", "").encode() + b"\n" * 64, np.uint8)
+    starts, stops, _ = spans = Spans.with_room(2 * len(data))
+    size = tokenise(data, len(data) - 64, *spans)
+    assert np.sum(starts[:size] == stops[:size]) == len(apart)
+
+
+@pytest.mark.parametrize("proper_nouns", [False, True])
+def test_entries_in_bulk_are_the_taggers(proper_nouns):
+    random = np.random.default_rng(0)
+    parts = [
+        "the",
+        "Geese",
+        "bear",
+        "ran",
+        "Zq",
+        "xv",
+        "7",
+        "-",
+        "'s",
+        "’t",
+        "É",
+        "ly",
+        "FRENCH",
+        "I",
+        "_",
+        "a" * 30,
+    ]
+    for _ in range(3):
+        tokens = list({"".join(random.choice(parts, random.integers(1, 4))) for _ in range(1500)})
+        rows, words = entries_for(pa.array(tokens), proper_nouns)
+        found = [
+            (tuple(words[n].as_py() if n >= 0 else None for n in row[:4]), *row[4:])
+            for row in rows.tolist()
+        ]
+        assert found == [look_up(token, proper_nouns) for token in tokens]
+
+
+@given(st.lists(st.lists(st.text("ab", max_size=5), max_size=40), max_size=6))
+def test_numbering_equals_a_dictionarys(batches):
+    numbering, expected = Numbering(), {}
+    for batch in batches:
+        strings = pa.array(["spare", *batch])[1:]
+        assert list(numbering.find(strings)) == [expected.get(word, -1) for word in batch]
+        assert list(numbering.add(strings)) == [
+            expected.setdefault(w, len(expected)) for w in batch
+        ]
+    assert numbering.strings.to_pylist() == list(expected)
 
 
 def test_wikipedia_is_any_of_its_formats(read):
@@ -250,7 +336,8 @@ def test_interning_equals_arrows_dictionary(words):
     text = np.frombuffer("".join(word for word, _ in words).encode() + b"x" * 16, np.uint8)
     spelt = [f"{word}-{letter}".removesuffix("-\0") for word, letter in words]
     expected = pa.array(spelt, pa.string()).dictionary_encode()
-    assert intern(text, Spans(starts, stops, letters), len(words)).equals(expected)
+    with mock.patch("quantmap.corpus.interning.FIRST_ROOM", 2):
+        assert intern(text, Spans(starts, stops, letters), len(words)).equals(expected)
 
 
 @pytest.mark.parametrize("size", [333, 4096, 10**6])

@@ -17,9 +17,10 @@ from quantmap.ask.answerer import Answerer
 from quantmap.english.lexicon import load_lexicon
 from quantmap.english.norms import english_norms, labelled_senses
 from quantmap.english.senses import find_sense, kind_names
+from quantmap.files import building
 from quantmap.files.cache import cache_folder
 from quantmap.language.rewording import by_wording, reworded
-from quantmap.model import builtin, cache
+from quantmap.model import builtin
 from quantmap.quantifiers.logic import is_torn
 
 BANDS = {"no": (0, 0.05), "few": (0, 0.25), "some": (0.1, 0.7), "most": (0.5, 1), "all": (0.9, 1)}
@@ -214,7 +215,7 @@ class TestBuilt:
     def test_the_built_model_is_an_ordinary_stored_one(self, english):
         folder = max(
             cache_folder().glob("english-????????????"),
-            key=lambda f: cache._last_use(f).exists() and cache._last_use(f).stat().st_mtime,
+            key=lambda f: building._last_use(f).exists() and building._last_use(f).stat().st_mtime,
         )
         pairs = [("cat", "purrs"), ("cranes", "fly"), ("dead owls", "fly"), ("yak", "a_mammal")]
         pd.testing.assert_frame_equal(

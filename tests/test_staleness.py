@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 from study import Study, read_workflow, run_script
 
-from quantmap.files import storage
-from quantmap.model import cache
+from quantmap.files import building, storage
 from quantmap.study.own_code import dependencies
 
 METHOD = """
@@ -124,7 +123,7 @@ def part(tmp_path, monkeypatch):
     def get(code):
         (tmp_path / "code.py").write_text(code)
         load = lambda folder: storage.read_manifest(folder, "model") and folder  # noqa: E731
-        return cache.built("english", [tmp_path / "code.py"], build, load)
+        return building.built("english", [tmp_path / "code.py"], build, load)
 
     get.builds = 0
     return get
@@ -144,7 +143,7 @@ def test_only_our_own_idle_folders_are_deleted(part):
     with storage.writing(mine := idle.with_name("english-0123456789ab"), "model"):
         pass
     long_ago = time.time() - 100 * 86_400
-    for path in (mine, cache._last_use(idle), cache._last_use(edited)):
+    for path in (mine, building._last_use(idle), building._last_use(edited)):
         os.utime(path, (long_ago, long_ago))
     part("A = 4")
     assert [folder.exists() for folder in (idle, edited, recent, mine)] == [False, True, True, True]

@@ -2,7 +2,7 @@
 
 
 rule scan:
-    """Read one shard of a corpus, and keep each sentence's content words."""
+    """Read some small files, or a piece of a large one, and keep each sentence's content words."""
     input:
         files=lambda wildcards: raw(*(file.path for file in shard(wildcards))),
     output:
@@ -11,6 +11,7 @@ rule scan:
         format=lambda wildcards: shard(wildcards)[0].format,
         encoding=lambda wildcards: shard(wildcards)[0].encoding,
         is_encoding_assumed=lambda wildcards: shard(wildcards)[0].is_assumed,
+        piece=lambda wildcards: [shard(wildcards)[0].start, shard(wildcards)[0].stop],
         proper_nouns=PARAMS.counting.proper_nouns,
     log:
         logged("scan-{shard}"),

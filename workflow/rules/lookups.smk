@@ -58,7 +58,7 @@ def shard(wildcards):
 
 
 def shard_bytes(wildcards):
-    return sum(file.path.stat().st_size for file in shard(wildcards))
+    return sum(file.size for file in shard(wildcards))
 
 
 def scan_threads(wildcards):
@@ -71,7 +71,7 @@ def scans(wildcards):
 
 
 def corpus_minutes(per_20_mb):
-    size = sum(file.path.stat().st_size for files in INPUTS.shards.values() for file in files)
+    size = sum(file.size for files in INPUTS.shards.values() for file in files)
     return 10 + int(per_20_mb * (len(INPUTS.shards) + size / (20 << 20)))
 
 

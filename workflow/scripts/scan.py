@@ -7,6 +7,6 @@ from quantmap.study.jobs import running
 
 with running(snakemake) as job:
     about = job.params["format"], job.params["encoding"], job.params["is_encoding_assumed"]
-    files = [CorpusFile(path, *about) for path in job.input.files]
+    files = [CorpusFile(path, *about, *job.params["piece"]) for path in job.input.files]
     scan(files, job.out, job.params["proper_nouns"], snakemake.threads)
     job.log.info("; ".join(read_tally(job.out).summary()))

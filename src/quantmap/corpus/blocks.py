@@ -1,8 +1,10 @@
 """Cutting a corpus file into blocks of whole sentences, which can be parsed in any order."""
 
 import codecs
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +13,10 @@ import pyarrow as pa
 from numba import njit
 
 from quantmap.core.errors import QuantmapError
-from quantmap.corpus.buffers import scratch
-from quantmap.corpus.formats import FORMATS, HEAD_BYTES, STOPS, CorpusFile, identify
+from quantmap.corpus.buffers import as_strings, scratch
+from quantmap.corpus.formats import FORMATS, HEAD_BYTES, CorpusFile, identify
 from quantmap.corpus.simd import WIDTH, matches, ones
-from quantmap.files.compression import open_bytes
+from quantmap.files.compression import open_bytes, open_start
 
 BLOCK_BYTES = 8 << 20
 LONGEST_STRETCH = 32 << 20
@@ -41,11 +43,17 @@ class Block:
         return self.place_of_line(self.data.count(b"\n", 0, offset))
 
     def place_of_line(self, line: int) -> str:
-        return f"{self.file.path}, line {self.line + line}"
+        return f"{self.file}, line {self.line + line}"
 
-    def lines(self) -> list[str]:
-        """Decoded one by one, since a single wide character slows all work on its string."""
-        return [self.decode(line) for line in self.data.split(b"\n")]
+    def utf8(self) -> bytes:
+        """Its text, checked."""
+        if self.file.encoding == "utf-8":
+            with suppress(pa.ArrowInvalid):  # ten times as quick as decoding
+                as_strings(self.padded, np.array([0, len(self.padded)], np.int32)).validate(
+                    full=True
+                )
+                return self.data
+        return self.decode(self.data).encode(errors="replace")
 
     def decode(self, piece: bytes) -> str:
         """Some of this block's bytes, as text."""
@@ -71,13 +79,17 @@ class Parsed:
     without_lemmas: int = 0  # content words that stand as they were written
 
 
-def read_blocks(file: CorpusFile) -> Iterator[Block]:
+def read_blocks(file: CorpusFile, cores: int = 1) -> Iterator[Block]:
     """Blocks depend on the file's bytes alone, never on the number of cores."""
-    with open_bytes(file.path) as stream:
-        encoding = file.encoding
-        if "<\t\n".encode(encoding) != b"<\t\n":  # such as UTF-16
-            stream = pa.transcoding_input_stream(pa.PythonFile(stream, "r"), encoding, "utf-8")
-            encoding = "utf-8"
+    with open_bytes(file.path, cores, file.start, file.stop) as stream:
+        if file.start or file.stop:
+            yield from _piece(file, stream)
+            return
+        encoding = "utf-8" if file.is_wide else file.encoding
+        if file.is_wide:
+            stream = pa.transcoding_input_stream(
+                pa.PythonFile(stream, "r"), file.encoding, encoding
+            )
         try:
             start = stream.read(HEAD_BYTES)
             head = start.removeprefix(codecs.BOM_UTF8)
@@ -87,32 +99,58 @@ def read_blocks(file: CorpusFile) -> Iterator[Block]:
             raise QuantmapError(f"{file.path}: not valid {file.encoding}") from None
 
 
-def _cut(file: CorpusFile, rest: bytes, stream: Any) -> Iterator[Block]:
-    """The blocks of `rest` and what follows it in `stream`, each read straight into its buffer."""
-    line, last, format = 1, False, FORMATS[file.format]
+def _piece(file: CorpusFile, stream: Any) -> Iterator[Block]:
+    """What comes before the first cut after an edge belongs to the piece before that edge."""
+    with open_start(file.path, 0) as whole:
+        head = whole.read(HEAD_BYTES)
+    file = identify(file, head.removeprefix(codecs.BOM_UTF8), file.encoding)
+    skipped = (
+        len(_to_first_cut(file, file.start)) if file.start else 3 * head.startswith(codecs.BOM_UTF8)
+    )
+    tail = _to_first_cut(file, file.stop) if file.stop else b""
+    yield from _cut(file, b"", stream, tail[skipped - len(stream.read(skipped)) :])
+
+
+def _to_first_cut(file: CorpusFile, edge: int) -> bytes:
+    text, cuts = b"", re.compile(b"|".join(map(re.escape, file.cuts)))
+    with open_start(file.path, edge) as stream:
+        while not (found := cuts.search(text)) and (more := stream.read(HEAD_BYTES + len(text))):
+            if len(text) > LONGEST_STRETCH:
+                raise _endless(replace(file, start=edge), 1)
+            text += more
+    return text[: found.end()] if found else text
+
+
+def _endless(file: CorpusFile, line: int) -> QuantmapError:
+    return QuantmapError(
+        f"{file}, line {line}: no sentence or line ends within "
+        f"{LONGEST_STRETCH >> 20} MB. Is the file really {file.format}?"
+    )
+
+
+def _cut(file: CorpusFile, rest: bytes, stream: Any, tail: bytes = b"") -> Iterator[Block]:
+    """The blocks of `rest`, `stream` and `tail`, each read straight into its buffer."""
+    line, last, closing = 1, False, FORMATS[file.format].closing * (file.stop is None)
     while not last:
         room = len(rest) + BLOCK_BYTES
-        data = scratch(room + PADDING, np.uint8)
+        data = scratch(room + len(tail) + PADDING, np.uint8)
         data[: len(rest)] = np.frombuffer(rest, np.uint8)
         size = len(rest) + stream.readinto(data[len(rest) : room])
-        last = size < room
-        cut = size if last else _last_cut(data[:size], format.cuts + STOPS * file.ends_at_stops)
+        if last := size < room:
+            data[size : (size := size + len(tail))] = np.frombuffer(tail, np.uint8)
+        cut = size if last else _last_cut(data[:size], file.cuts)
         rest = data[cut:size].tobytes()
         if len(rest) > LONGEST_STRETCH:
-            raise QuantmapError(
-                f"{file.path}, line {line}: no sentence or line ends within "
-                f"{LONGEST_STRETCH >> 20} MB. Is the file really {file.format}?"
-            )
+            raise _endless(file, line)
         data[cut : cut + PADDING] = NEWLINE
         if last:  # a small file must not hold on to a large buffer
             block = Block.of(file, line, data[:cut].tobytes())
         else:
             block = Block(file, line, pa.py_buffer(data[: cut + PADDING]))
         line += _count_lines(data, cut)
-        if last and not block.data.rstrip().endswith(format.closing):
+        if last and not block.data.rstrip().endswith(closing):
             raise QuantmapError(
-                f"{file.path}, line {line}: the file ends without {format.closing.decode()}, "
-                "so it is probably truncated"
+                f"{file}, line {line}: the file ends without {closing.decode()}, so it is probably truncated"
             )
         if cut:
             yield block

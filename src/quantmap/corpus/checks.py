@@ -2,6 +2,7 @@
 
 import logging
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,6 +13,7 @@ from quantmap.corpus.tally import Tally
 MOST_WITHOUT_LEMMAS = 0.1
 # Of noun tokens. Lemmas such as `news` and `means` make a few in a thousand look like plurals.
 MOST_PLURALS = 0.05
+MOST_WORDS = 50_000
 log = logging.getLogger(__name__)
 
 
@@ -28,6 +30,9 @@ def warn_of_empty_classes(file: CorpusFile, words: pa.ChunkedArray) -> None:
 
 def warn_of_missing_lemmas(file: CorpusFile, tally: Tally, frequencies: pa.Table) -> None:
     """The lemma column may be empty, or a copy of the words as written."""
+    if len(frequencies) > MOST_WORDS:  # the rare ones are few tokens, and most of the work
+        counts = np.asarray(frequencies["frequency"])
+        frequencies = frequencies.take(np.argpartition(counts, -MOST_WORDS)[-MOST_WORDS:])
     nouns = frequencies.filter(pc.ends_with(frequencies["word"], "-n"))
     singulars = pc.binary_join_element_wise(pc.utf8_slice_codeunits(nouns["word"], 0, -3), "-n", "")
     is_plural = pc.and_(pc.ends_with(nouns["word"], "s-n"), pc.is_in(singulars, nouns["word"]))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import pyarrow as pa
 
 from quantmap.core.errors import QuantmapError
@@ -26,42 +27,48 @@ _C5_CLASSES = {"NN": "n", "VV": "v", "AJ": "j", "AV0": "r"}
 
 
 def parse_text(block: Block, proper_nouns: bool) -> Parsed:
-    return parse_prose(block.lines(), proper_nouns)
+    return parse_prose([block.utf8()], proper_nouns)
 
 
 def parse_wikiextractor(block: Block, proper_nouns: bool) -> Parsed:
-    texts, skipped = [], []
-    lines = block.lines()
-    for number, line in enumerate(lines):
-        if line.startswith(('{"', '{ "')):
+    """Only the few lines with markup are cleaned one by one."""
+    data, pieces, skipped, done = block.utf8(), list[bytes | memoryview](), [], 0
+    codes = np.frombuffer(data, np.uint8)
+    for at in np.flatnonzero(
+        (codes == ord("<")) | (codes == ord("&")) | (codes == ord("{"))
+    ).tolist():
+        if at < done:
+            continue
+        start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at) % (len(data) + 1)
+        pieces.append(memoryview(data)[done:start])
+        text, done = data[start:end].decode(), end
+        if text.startswith(('{"', '{ "')):
             try:
-                texts.append(json.loads(line)["text"].encode(errors="replace").decode())
+                text = json.loads(text)["text"].encode(errors="replace").decode()
             except (ValueError, KeyError, AttributeError, RecursionError):
-                skipped.append(number)
-        elif not line.startswith(("<doc ", "</doc>")):
-            texts.append(line)
-    place = block.place_of_line(skipped[0]) if skipped else ""
-    if len(skipped) > 10 + len(lines) // 10:
+                skipped.append(start)
+                continue
+        if not data.startswith((b"<doc ", b"</doc>"), start):
+            pieces.append(_MARKUP.sub(" ", html.unescape(text)).encode(errors="replace"))
+    place = block.place_of_line(data.count(b"\n", 0, skipped[0])) if skipped else ""
+    if len(skipped) > 10 and len(skipped) > 10 + data.count(b"\n") // 10:
         raise QuantmapError(
             f'{place}: the first of {len(skipped):,} lines that are not JSON with a "text". '
             "Is this really WikiExtractor's output?"
         )
-    cleaned = (
-        _MARKUP.sub(" ", text) if "<" in text else text for text in map(html.unescape, texts)
-    )
-    parsed = parse_prose(cleaned, proper_nouns)
+    parsed = parse_prose([*pieces, memoryview(data)[done:]], proper_nouns)
     return replace(parsed, skipped=len(skipped), first_skipped=place)
 
 
 def parse_mediawiki(block: Block, proper_nouns: bool) -> Parsed:
     from gensim.corpora.wikicorpus import filter_wiki  # slow to import
 
-    texts = []
+    texts: list[bytes | memoryview] = []
     for page in _elements(block, b"page"):
         source = page.findtext("revision[last()]/text") or ""
         is_redirect = page.find("redirect") is not None or source[:9].upper() == "#REDIRECT"
         if page.findtext("ns", "0") == "0" and not is_redirect:
-            texts.append(filter_wiki(_prose_and_tags(source)))
+            texts.append(filter_wiki(_prose_and_tags(source)).encode(errors="replace"))
     return parse_prose(texts, proper_nouns)
 
 

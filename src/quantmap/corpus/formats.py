@@ -4,10 +4,11 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quantmap.core.errors import QuantmapError
+from quantmap.files.compression import piece_edges
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,33 @@ class CorpusFile:
     format: str
     encoding: str
     is_assumed: bool = False  # the encoding, which the user did not state
+    start: int = 0  # of a piece, in the file's own bytes
+    stop: int | None = None  # None at the end of the file
     ends_at_stops: bool = False  # a tagged file that has no <s> lines
+
+    def __str__(self) -> str:
+        """What its lines are counted from."""
+        return f"{self.path}{f' from byte {self.start:,}' * bool(self.start)}"
+
+    @property
+    def size(self) -> int:
+        return (self.stop or self.path.stat().st_size) - self.start
+
+    @property
+    def is_wide(self) -> bool:
+        """As UTF-16 is."""
+        return "<\t\n".encode(self.encoding) != b"<\t\n"
+
+    @property
+    def cuts(self) -> tuple[bytes, ...]:
+        return FORMATS[self.format].cuts + STOPS * self.ends_at_stops
+
+    def pieces(self, plain_bytes: int, packed_bytes: int) -> list["CorpusFile"]:
+        """Each can be scanned by itself, and together they have every sentence once."""
+        edges = [0] if self.is_wide else piece_edges(self.path, plain_bytes, packed_bytes)
+        return [
+            replace(self, start=a, stop=b) for a, b in zip(edges, [*edges[1:], None], strict=True)
+        ]
 
 
 def find_files(paths: Iterable[Path], format: str, encoding: str | None = None) -> list[CorpusFile]:
@@ -129,4 +156,4 @@ def identify(file: CorpusFile, head: bytes, encoding: str) -> CorpusFile:
     """The file with what its start says of it."""
     format = check_format(file, head)
     has_marks = format not in ("ukwac", "pukwac") or re.search(rb"^</?s\b", head, re.M)
-    return CorpusFile(file.path, format, encoding, file.is_assumed, not has_marks)
+    return replace(file, format=format, encoding=encoding, ends_at_stops=not has_marks)

@@ -17,60 +17,66 @@ from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import BLOCK_BYTES, END, Block, Parsed, read_blocks
 from quantmap.corpus.checks import warn_of_empty_classes, warn_of_missing_lemmas
 from quantmap.corpus.formats import FORMATS, CorpusFile
-from quantmap.corpus.parts import FREQUENCIES, sum_frequencies, write_part
+from quantmap.corpus.parts import FREQUENCIES, Frequencies, write_part
 from quantmap.corpus.tally import LONGEST_SENTENCE, Tally
 from quantmap.corpus.vertical import parse_vertical
 from quantmap.files import storage
-
-_MERGE_ROWS = 2_000_000
 
 
 def scan(
     files: Sequence[CorpusFile], out: Path, proper_nouns: bool = False, cores: int = 1
 ) -> None:
     """Store the files' sentences in numbered parts under `out`, with word frequencies."""
-    tally, tables, numbers = Tally(files=len(files)), [], count()
+    tally, frequencies, numbers = (
+        Tally(files=sum(not file.start for file in files)),
+        Frequencies(),
+        count(),
+    )
     # The size of a compressed file's text is not known, so there is then no time left to show.
     is_packed = any(file.path.suffix in (".gz", ".bz2", ".xz", ".zst") for file in files)
-    size = None if is_packed else sum(file.path.stat().st_size for file in files)
+    size = None if is_packed else sum(file.size for file in files)
     progress = tqdm(desc="reading", total=size, unit="B", unit_scale=True, delay=2, disable=None)
     with storage.writing(out, "scan") as draft, progress:
-        for compiled, group in groupby(files, key=_has_compiled_parser):
+        for compiled, group in groupby(
+            _parts(files, cores), lambda blocks: _is_compiled(blocks[0].file)
+        ):
             tasks = (
                 delayed(_scan_part)(blocks, draft.path / f"{next(numbers):06}.npz", proper_nouns)
-                for blocks in _parts(group)
+                for blocks in group
             )
             # Compiled parsers release the GIL. The others need processes, which are slow to start.
             prefer = "threads" if compiled else "processes"
             parallel = Parallel(cores, prefer=prefer, return_as="generator", batch_size=1)
-            for part_tally, frequencies, read in parallel(tasks):
+            for part_tally, table, read in parallel(tasks):
                 tally += part_tally
                 progress.update(read)
-                tables.append(frequencies)
-                if sum(map(len, tables[1:])) > max(_MERGE_ROWS, len(tables[0])):
-                    tables = [sum_frequencies(tables)]
-        if not tally.content_words:
+                frequencies.add(table)
+        if not tally.content_words and not (files and files[0].start):
             raise QuantmapError(
                 f"{files[0].path if files else 'the corpus'}: no content words in "
                 f"{tally.tokens:,} tokens of {len(files)} file(s). "
                 "Is the text empty, untagged, or tagged with another tag set?"
             )
-        pq.write_table(total := sum_frequencies(tables), draft.path / FREQUENCIES)
+        pq.write_table(total := frequencies.table(), draft.path / FREQUENCIES)
         warn_of_empty_classes(files[0], total["word"])
-        if tagged := next(filter(_has_compiled_parser, files), None):
+        if tagged := next(filter(_is_tagged, files), None):
             warn_of_missing_lemmas(tagged, tally, total)
         draft.facts["tally"] = asdict(tally)
 
 
-def _has_compiled_parser(file: CorpusFile) -> bool:
+def _is_compiled(file: CorpusFile) -> bool:
+    return _is_tagged(file) or file.format in ("text", "wikiextractor")
+
+
+def _is_tagged(file: CorpusFile) -> bool:
     return file.format in FORMATS and FORMATS[file.format].tagged_lines
 
 
-def _parts(files: Iterable[CorpusFile]) -> Iterator[list[Block]]:
+def _parts(files: Iterable[CorpusFile], cores: int) -> Iterator[list[Block]]:
     """Blocks, with those of small files gathered until they are worth a task."""
     part, size = [], 0
     for file in files:
-        for block in read_blocks(file):
+        for block in read_blocks(file, cores):
             part.append(block)
             size += len(block.padded)
             if size > BLOCK_BYTES // 2:
@@ -81,7 +87,7 @@ def _parts(files: Iterable[CorpusFile]) -> Iterator[list[Block]]:
 
 
 def _parser(file: CorpusFile) -> Callable[[Block, bool], Parsed]:
-    if _has_compiled_parser(file):
+    if _is_tagged(file):
         return parse_vertical
     from quantmap.corpus import documents  # loads dictionaries that tagged text has no use for
 

@@ -40,6 +40,23 @@ def matches(_: Any, data: Any, position: Any, byte: Any) -> Any:
 
 
 @intrinsic
+def word_bytes(_: Any, data: Any, position: Any) -> Any:
+    """Likewise, where data[position + i] is a letter or a digit of ASCII."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def within(vector: Any, first: str, count: int) -> Any:
+            moved = builder.sub(vector, _BYTES([ord(first)] * WIDTH))
+            return builder.icmp_unsigned("<", moved, _BYTES([count] * WIDTH))
+
+        loaded = _load(context, builder, data, values, _BYTES)
+        lower = builder.or_(loaded, _BYTES([0x20] * WIDTH))
+        found = builder.or_(within(lower, "a", 26), within(loaded, "0", 10))
+        return builder.zext(builder.bitcast(found, ir.IntType(WIDTH)), ir.IntType(64))
+
+    return types.int64(data, types.int64), emit
+
+
+@intrinsic
 def trailing_zeros(_: Any, mask: Any) -> Any:
     """The place of the lowest bit that is set."""
 

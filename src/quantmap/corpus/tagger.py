@@ -38,11 +38,12 @@ _BEFORE_VERBS = {"i", "you", "we", "they", "he", "she", "who", "which", "not", "
 _ARTICLES = {"a", "an", "the", "no", "every", "another"}
 _CLAUSE_OPENERS = {"that", "as", "if", "while", "when", "though", "although", "once", "than"}
 LONGEST_WORD = 60
+_PLAIN = str.maketrans("‘’ʼ´", "''''", "\u00ad")
 
 
 def look_up(token: str, proper_nouns: bool) -> Entry:
     if not token.isascii():
-        token = unicodedata.normalize("NFKC", token)  # ligatures
+        token = unicodedata.normalize("NFKC", token.translate(_PLAIN))  # ligatures
     if token.endswith("'s"):
         owner = look_up(token[:-2].partition("'")[0], proper_nouns)
         return owner._replace(cue=Cue.NOUN if any(owner.readings) else Cue.NONE)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from quantmap.corpus.parts import FREQUENCIES, sum_frequencies
 from quantmap.language.lookup import candidates, match
 
 FILE = "vocabulary.parquet"
@@ -51,12 +49,20 @@ def choose_vocabulary(
     scans: Sequence[Path], targets: int, contexts: int, concepts: Iterable[str] = ()
 ) -> Vocabulary:
     """The most frequent words, ties in alphabetical order, and `concepts` whatever their rank."""
-    tables = (pq.ParquetFile(scan / FREQUENCIES).read() for scan in scans)
-    table = reduce(lambda total, more: sum_frequencies([total, more]), tables)
+    from quantmap.corpus.parts import FREQUENCIES, Frequencies  # whoever only reads needs no numba
+
+    frequencies = Frequencies()
+    for scan in scans:
+        frequencies.add(pq.ParquetFile(scan / FREQUENCIES).read())
+    table, size = frequencies.table(), max(targets, contexts)
+    wanted = pa.array(
+        [word for concept in concepts for word, _ in candidates(concept)], pa.string()
+    )
+    if len(counts := np.asarray(table["frequency"])) > size:  # most words are far too rare to sort
+        is_frequent = counts >= np.partition(counts, -size)[-size]
+        table = table.filter(is_frequent | np.asarray(pc.is_in(table["word"], wanted)))
     table = table.sort_by([("frequency", "descending"), ("word", "ascending")])
-    rank = np.arange(len(table))
-    wanted = [word for concept in concepts for word, _ in candidates(concept)]
-    is_wanted = np.asarray(pc.is_in(table["word"], pa.array(wanted, pa.string())))
+    rank, is_wanted = np.arange(len(table)), np.asarray(pc.is_in(table["word"], wanted))
     target, context = (rank < targets) | is_wanted, rank < contexts
     table = table.append_column("target", [target]).append_column("context", [context])
     return Vocabulary(table.filter(target | context))

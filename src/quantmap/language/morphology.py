@@ -29,6 +29,11 @@ def usual_tags() -> Mapping[str, str]:
     return _TAGS
 
 
+def listed_words() -> set[str]:
+    """Those with a tag or a lemma."""
+    return {*_TAGS, *_LEMMAS}
+
+
 @lru_cache(maxsize=20_000)
 def lemmas(word: str) -> Lemmas:
     """The dictionary's lemmas of a lower-case word, by universal tag. Empty if it is unknown."""

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, TypeVar
 from quantmap.core.errors import QuantmapError
 from quantmap.english.norms import english_norms, norm_files
 from quantmap.files import storage
+from quantmap.files.building import built
 from quantmap.files.fingerprints import PACKAGE
-from quantmap.model.cache import built
 from quantmap.model.packing import pack, unpack
 from quantmap.model.table import Table
 

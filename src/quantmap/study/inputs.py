@@ -20,6 +20,7 @@ from quantmap.vectors.encoder_files import PREFIX
 
 COUNT_SPACE, ENCODER, TRAINED = "cooc", "encoder", "trained"
 SHARD_BYTES = 128 << 20
+PLAIN_PIECE_BYTES, PACKED_PIECE_BYTES = 2 << 30, 256 << 20  # of one large file
 
 
 class Inputs:
@@ -47,7 +48,8 @@ class Inputs:
         types = study.feature_types
         self.feature_types = [locate(types, f"{setting}.feature_types")] if types else []
         self.shards = {
-            digest([f.path.parts[-3:] for f in shard])[:8]: shard for shard in _shards(params)
+            digest([(*f.path.parts[-3:], f.start) for f in shard])[:8]: shard
+            for shard in _shards(params)
         }
 
         # Each space with its raw files: none for one that is made from the corpus.
@@ -100,7 +102,7 @@ def _shards(params: Params) -> Iterator[list[CorpusFile]]:
         for file in files:
             size = file.path.stat().st_size
             if size >= SHARD_BYTES // 16:
-                yield [file]
+                yield from ([piece] for piece in file.pieces(PLAIN_PIECE_BYTES, PACKED_PIECE_BYTES))
                 continue
             shard.append(file)
             if draw(*file.path.parts[-2:]) < size / SHARD_BYTES:

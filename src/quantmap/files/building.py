@@ -1,4 +1,4 @@
-"""The parts of `english` that are fitted on first need, and kept in the user's cache."""
+"""What is made on first need and kept in the user's cache, such as the parts of `english`."""
 
 import logging
 import shutil
