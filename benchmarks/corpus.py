@@ -20,7 +20,7 @@ from xopen import xopen
 from quantmap.corpus.tagger import Cue, look_up
 
 TAGS = {"n": "NN", "v": "VV", "j": "JJ", "r": "RB"}
-HEAPS, SCALE, WITH_NEW_WORD = 0.7, 700_000, 0.2
+HEAPS, SCALE, WITH_NEW_WORD = 0.7, 220_000, 0.2
 TOKEN = re.compile(r"\w+(?:[-']\w+)*|\S")
 
 

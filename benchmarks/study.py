@@ -62,9 +62,8 @@ if __name__ == "__main__":
     for checkout in checkouts:
         start, used = time.perf_counter(), processor_seconds()
         snakemake(checkout, study, "--cores", cores)
-        print(
-            f"{checkout}: {time.perf_counter() - start:.0f} s, {processor_seconds() - used:.0f} s of processor"
-        )
+        wall, used = time.perf_counter() - start, processor_seconds() - used
+        print(f"{checkout}: {wall:.0f} s, and {used:.0f} s of processor time")
         seconds, names = longest_chain(checkout, study)
         print(f"  longest chain, {seconds:.0f} s: {', '.join(names)}")
     if len(checkouts) == 2:

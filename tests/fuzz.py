@@ -32,6 +32,7 @@ PIECES = [
     b"@",
 ]
 PIECES += [b"_", b"'", b"-", b"&", b"NN", b"\t" * 20, b"x" * 70, b"<unknown>", b"\\ud800", b"'s"]
+PIECES += [b"[[", b"]]", b"{{", b"|", b"\n{|", b"://", b"[[File:", b'"', b"(", b". "]
 
 
 def mutate(data, rng):

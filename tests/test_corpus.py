@@ -29,6 +29,7 @@ from quantmap.corpus.scan import _parser, scan
 from quantmap.corpus.tagger import look_up
 from quantmap.corpus.tally import read_tally
 from quantmap.corpus.tokens import tokenise
+from quantmap.corpus.wikitext import prose_of
 
 PROSE = "The cats chased a small mouse. Dogs sing loudly in Paris."
 EXPECTED = [["cat-n", "chase-v", "small-j", "mouse-n"], ["dog-n", "sing-v", "loudly-r"]]
@@ -198,6 +199,20 @@ def test_numbering_equals_a_dictionarys(batches):
             expected.setdefault(w, len(expected)) for w in batch
         ]
     assert numbering.strings.to_pylist() == list(expected)
+
+
+@pytest.mark.parametrize(
+    ("source", "prose"),
+    [("a {{x|{{y}}|z}}b<!-- c\n-->", "a b"), ("a<ref name=x/> b<ref>{{c}} <i>d</i></ref> e<br/>f", "a b e f"),
+     ("[[Cat]]s [[Felis|purr]] [[Category:Pets|x]][[fr:Chat]]", "Cats purr"),
+     ("x < y and z > 3", "x < y and z > 3"),
+     ("[[File:A b.jpg|thumb|A [[big cat|lion]] rests]] c [[Image:x.png|200px]]", "A lion rests/c"),
+     ("[http://a.org/b?c d e] https://f.org g <math>x^2</math>", "d e g"), ("[[File:A b.jpg]] c", "c"),
+     ('{| class="t"\n! a !! style="s" | b\n|-\n| c || [[d|e]]\n|}\nf | g', "a/b/c/e/f | g")],
+)  # fmt: skip
+def test_what_is_left_of_wikitext(source, prose):
+    lines = bytes(prose_of(source)).decode().split("\n")
+    assert "/".join(" ".join(line.split()) for line in lines if line.strip()) == prose
 
 
 def test_wikipedia_is_any_of_its_formats(read):

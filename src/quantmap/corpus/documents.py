@@ -13,15 +13,9 @@ import pyarrow as pa
 from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import END, Block, Parsed
 from quantmap.corpus.prose import parse_prose
+from quantmap.corpus.wikitext import TAG, prose_of
 
-# A tag is a bare name or has attributes, so the prose between `x <y` and `z> 3` is none.
-_TAG = r"/?[a-zA-Z][\w:]*(?:\s*/?|\s[^<>=\n]{0,100}=[^<>\n]{0,500})>"
-_MARKUP, _LESS_THAN = re.compile(f"<{_TAG}"), re.compile(f"<(?!{_TAG}|!--)")
-_GALLERY = re.compile(r"<(gallery|imagemap)\b[^<>]*>(.*?)(?:</\1>|\Z)", re.S | re.I)
-_IMAGE = re.compile(
-    r"(?:\b(?:file|image):|(?<=[=|]))[^|=\[\]{}\n]{1,240}\.(?:jpe?g|png|gif|svg|tiff?|ogg|webm)\b",
-    re.I,
-)
+_MARKUP = re.compile(TAG)
 # By the start of the C5 tag. An ambiguous one, such as VVB-NN1, names the likelier class first.
 _C5_CLASSES = {"NN": "n", "VV": "v", "AJ": "j", "AV0": "r"}
 
@@ -61,25 +55,13 @@ def parse_wikiextractor(block: Block, proper_nouns: bool) -> Parsed:
 
 
 def parse_mediawiki(block: Block, proper_nouns: bool) -> Parsed:
-    from gensim.corpora.wikicorpus import filter_wiki  # slow to import
-
     texts: list[bytes | memoryview] = []
     for page in _elements(block, b"page"):
         source = page.findtext("revision[last()]/text") or ""
         is_redirect = page.find("redirect") is not None or source[:9].upper() == "#REDIRECT"
         if page.findtext("ns", "0") == "0" and not is_redirect:
-            texts.append(filter_wiki(_prose_and_tags(source)).encode(errors="replace"))
+            texts.append(prose_of(source))
     return parse_prose(texts, proper_nouns)
-
-
-def _prose_and_tags(source: str) -> str:
-    """Mends what gensim's filter gets wrong: it takes any `<` for a tag, and keeps galleries."""
-
-    def captions(gallery: re.Match[str]) -> str:
-        return "\n".join(line.partition("|")[2] for line in gallery[2].split("\n"))
-
-    text = _GALLERY.sub(captions, _LESS_THAN.sub(" ", html.unescape(source)))
-    return _IMAGE.sub(lambda found: "File:" * (":" in found[0][:6]), text)
 
 
 def parse_bnc(block: Block, proper_nouns: bool) -> Parsed:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import linalg, sparse
 from scipy.linalg.blas import ssyrk
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -21,8 +22,15 @@ SPARSE_BELOW = 0.02  # the density under which rare words' rows are quicker left
 @threadpool_limits.wrap(limits=1)
 def truncated_svd(matrix: RowBlocks, dimensions: int) -> tuple[np.ndarray, np.ndarray]:
     """U (rows, k) and the k largest singular values; k is `dimensions`, or the rank if lower."""
-    right = _top_eigenvectors(_gram(matrix), dimensions)
-    projected = np.vstack([block.astype(np.float32).toarray() @ right for block in matrix()])
+    if (small := _if_small(matrix)) is None:
+        right = _top_eigenvectors(_gram(matrix), dimensions)
+        projected = np.vstack([block.astype(np.float32).toarray() @ right for block in matrix()])
+    else:
+        projected = small @ (
+            right := _top_eigenvectors(
+                aslinearoperator(small.T) @ aslinearoperator(small), dimensions
+            )
+        )
     # A last Rayleigh-Ritz step in float64 undoes most of the Gram matrix's rounding.
     projected, right = projected.astype(np.float64), right.astype(np.float64)
     values, rotation = linalg.eigh(projected.T @ projected, right.T @ right)
@@ -33,6 +41,16 @@ def truncated_svd(matrix: RowBlocks, dimensions: int) -> tuple[np.ndarray, np.nd
     left = projected @ (rotation[:, kept] / singular_values)
     left *= np.sign(left[np.abs(left).argmax(axis=0), np.arange(len(kept))])
     return left.astype(np.float32), singular_values
+
+
+def _if_small(matrix: RowBlocks) -> sparse.csr_array | None:
+    """The whole matrix, where multiplying by it twice is quicker than by its Gram matrix."""
+    blocks = []
+    for block in matrix():
+        blocks.append(block.astype(np.float32))
+        if sum(each.nnz for each in blocks) > SPARSE_BELOW * block.shape[1] ** 2:
+            return None
+    return sparse.csr_array(sparse.vstack(blocks))
 
 
 def _gram(matrix: RowBlocks) -> np.ndarray:
@@ -51,9 +69,9 @@ def _gram(matrix: RowBlocks) -> np.ndarray:
     return gram
 
 
-def _top_eigenvectors(gram: np.ndarray, wanted: int) -> np.ndarray:
+def _top_eigenvectors(gram: np.ndarray | LinearOperator, wanted: int) -> np.ndarray:
     """Block Lanczos with full reorthogonalisation (Golub & Underwood 1977)."""
-    size = len(gram)
+    size = gram.shape[0]
     wanted = min(wanted, size)
     most = min(size - BLOCK, 8 * wanted + 50 * BLOCK) // BLOCK * BLOCK
     check = 3 * wanted + 6 * BLOCK
@@ -74,7 +92,8 @@ def _top_eigenvectors(gram: np.ndarray, wanted: int) -> np.ndarray:
                 if (residuals <= RESIDUAL * values + 1e-7 * values[-1]).all():
                     return np.asarray(known.T @ vectors)
                 check = end + end // 6
-    return np.asarray(linalg.eigh(gram, subset_by_index=(size - wanted, size - 1))[1])
+    whole = gram if isinstance(gram, np.ndarray) else gram @ np.eye(size, dtype=np.float32)
+    return np.asarray(linalg.eigh(whole, subset_by_index=(size - wanted, size - 1))[1])
 
 
 def _orthonormal(rows: np.ndarray) -> np.ndarray:
