@@ -4,6 +4,8 @@ A sentence ends at a full stop, a question mark or an exclamation mark, but not 
 quotation marks. After an abbreviation or an initial, it ends only before a usual first word.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -68,7 +70,7 @@ def _width(data: np.ndarray, at: int) -> int:
 
 
 @njit(cache=True)
-def _bytes(data: np.ndarray, at: int, size: int) -> int:
+def _bytes(data: np.ndarray, at: int, size: int) -> Any:
     """Up to seven of them as a number, or 0 for more."""
     return np.int64(eight_bytes(data, at)) & (1 << 8 * size) - 1 if size < 8 else 0
 

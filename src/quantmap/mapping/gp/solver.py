@@ -69,15 +69,10 @@ class _Kernel:
                     ]
                 )
             else:
-                (grid := np.zeros((len(vectors), shape[0] * shape[1]), np.float32))[:, given] = (
-                    vectors
-                )
-                totals = (grid := grid.reshape(-1, *shape)).sum(axis=1)
-                interaction = (
-                    (concept_kernel @ grid @ self.interaction)
-                    .reshape(len(grid), -1)
-                    .take(asked, axis=1)
-                )
+                grid = np.zeros((len(vectors), *shape), np.float32)
+                grid.reshape(len(grid), -1)[:, given] = vectors
+                totals, spread = grid.sum(axis=1), concept_kernel @ grid @ self.interaction
+                interaction = spread.reshape(len(grid), -1).take(asked, axis=1)
             return np.asarray(
                 interaction
                 + (totals @ self.main_effect).take(columns, axis=1)
