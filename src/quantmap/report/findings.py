@@ -88,10 +88,7 @@ def _against_the_baseline(report: Report, name: str) -> str:
             f"use it. With the open question for every pair, the score is {_score(report, model, plain)} "
             f"against {_best(report, name, plain)}."
         )
-    if (
-        found.value < 0
-        and found.ours.mean() <= (ceiling := _ceiling(report, model)) < found.theirs.mean()
-    ):
+    if found.value < 0 and (ceiling := _ceiling(report, model)) < found.theirs.mean():
         text += (
             " So many gold labels are equal that a perfect order with no ties would score only "
             f"{ceiling:.2f}. A baseline that copies labels can tie, and so can score more."
