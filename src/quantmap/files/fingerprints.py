@@ -26,6 +26,8 @@ _DISTRIBUTIONS = {
     "numba": ["numba", "llvmlite"],
     "pandas": ["pandas", "pyarrow"],
     "ruamel": ["ruamel.yaml"],
+    "ryml": ["rapidyaml"],
+    "sentence_transformers": ["sentence-transformers"],
     "sklearn": ["scikit-learn"],
     "yaml": ["PyYAML"],
 }
@@ -109,6 +111,8 @@ def library_versions(imported: str) -> list[str]:
     try:
         return [f"{name} {version(name)}" for name in _DISTRIBUTIONS.get(imported, [imported])]
     except PackageNotFoundError:
+        if imported in _DISTRIBUTIONS:  # an extra that is not installed; searching takes a second
+            return []
         return [f"{name} {version(name)}" for name in packages_distributions().get(imported, [])]
 
 
