@@ -212,6 +212,14 @@ class TestBuilt:
             "(All|Most) wugs have feathers", cli("quantify", "Wugs have feathers", *options).stdout
         )
 
+    def test_a_model_trained_on_definitions_is_stored(self, english, tmp_path):
+        rows = world.write_norms(tmp_path / "n.tsv", world.sparse_rows())
+        (model := quantmap.train(rows, "builtin:definitions")).save(tmp_path / "m")
+        pairs = [("raven", "has_wings"), ("tram", "has_wings")]
+        pd.testing.assert_frame_equal(
+            quantmap.load(tmp_path / "m").predict(pairs), model.predict(pairs)
+        )
+
     def test_the_built_model_is_an_ordinary_stored_one(self, english):
         folder = max(
             cache_folder().glob("english-????????????"),

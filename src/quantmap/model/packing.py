@@ -30,6 +30,8 @@ def pack(value: Any, folder: Path, name: str) -> None:
             return {key: plain(item) for key, item in value.items()}
         if isinstance(value, list):
             return [plain(item) for item in value]
+        if callable(value):  # such as a concept's `claims`, which are looked up again
+            return None
         return value.item() if isinstance(value, np.generic) else value
 
     storage.write_json(folder / f"{name}.json", plain(value))

@@ -15,7 +15,7 @@ from quantmap.mapping.kriging.listings import Listings
 from quantmap.mapping.kriging.scale import as_bytes, from_bytes, graded_ranks, moments
 from quantmap.mapping.kriging.weights import nearest
 from quantmap.quantifiers.logic import DECIMALS, share_of
-from quantmap.quantifiers.scale import QUANTIFIERS, SOME
+from quantmap.quantifiers.scale import MOST, QUANTIFIERS, SOME
 from quantmap.vectors.space import unit_rows
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ CALIBRATION_FEATURES, CALIBRATION_CELLS = 1000, 60  # and cells of each
 # cells are "no" and most questions that people ask are not, so a denial has to be surer. The link
 # for new wordings allows for some of that itself.
 AFFIRMED_FROM, DENIED_FROM, DENIED_BY_WORDING_FROM = 0.65, 0.99, 0.95
+MAJORITY_FROM = 0.6  # likewise of "most", where that is what the answer would say
 BLOCK = 256  # features that are filled in at once
 
 
@@ -112,7 +113,9 @@ class Filled:
             (columns >= 0) & (columns < self.shared),
         )
         is_denied = 1 - affirmed >= np.where(columns < 0, DENIED_BY_WORDING_FROM, DENIED_FROM)
-        return np.asarray(is_shared | (affirmed >= AFFIRMED_FROM) | is_denied)
+        majority = probabilities[:, MOST:].sum(axis=1)
+        is_affirmed = (affirmed >= AFFIRMED_FROM) & ((majority < 0.5) | (majority >= MAJORITY_FROM))
+        return np.asarray(is_shared | is_affirmed | is_denied)
 
     @cached_property
     def profiles(self) -> np.ndarray:
