@@ -35,7 +35,9 @@ def main() -> None:
     methods: dict[str, Callable[[str], str | None]] = {
         "WordNet's first sense": lambda word: lexicon.senses(word)[0],
         "the rules alone": lambda word: likeliest(word, lexicon.senses(word)),
-        "the rules, usual.tsv and the labels": lambda word: (found := find_sense(word)) and found.sense,
+        "the rules, usual.tsv and the labels": lambda word: (
+            (found := find_sense(word)) and found.sense
+        ),
     }
     print(f"usual.tsv has {len(acceptable.keys() & usual_senses())} of these nouns")
     for name, choose in methods.items():

@@ -11,6 +11,7 @@ import pytest
 import world
 
 import quantmap
+from quantmap.ask.choosing import _choose
 from quantmap.language import dependencies
 from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.statements import statement
@@ -113,6 +114,14 @@ def test_a_word_keeps_its_usual_sense_unless_only_another_has_the_feature(labels
     )
     assert list(table["sense"]) == ["bird", "machine", "bird"]
     assert labels.predict([("crane (machine)", "flies")])["quantifier"][0] == "no"
+
+
+@pytest.mark.parametrize(
+    ("ranks", "sense"),
+    [([0.2, 3.0], 1), ([1.8, 3.5], 0), ([0.1, 0.9], 0), ([1.2, 1.5], 0), ([np.nan, 2.0], 1)],
+)
+def test_a_guess_changes_the_sense_only_if_the_usual_one_plainly_lacks_the_feature(ranks, sense):
+    assert _choose(np.array(ranks), is_last=True) == sense
 
 
 ADDED = [("Dogs", "have four legs", "few"), ("cat", "is not black", "all"), ("cranes", "fly", "few"),

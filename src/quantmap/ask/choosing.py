@@ -19,7 +19,8 @@ from quantmap.quantifiers.scale import ALL, FEW, MOST, NO, SOME
 USUAL = "usual"  # the name of a word's first sense, where its labels suggest no other
 PROFILE = 14  # features that stand for a sense
 FIRST_SENSE_LEAD = 0.01  # in cosine with a context
-PREDICTED_LEAD = 0.3  # in quantifiers, where no label decides
+# Where no label decides, in quantifiers: under what the usual sense must fall, and by how much.
+PREDICTED_LACK, PREDICTED_LEAD = 1.5, 0.5
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,10 @@ def _choose(ranks: np.ndarray, is_last: bool) -> int:
     """Among senses with these ranks, NaN where there is none; or -1 if it takes predictions to tell."""
     usual, best = ranks[0], int(np.nan_to_num(ranks, nan=-1).argmax())
     if is_last:
-        return best if ranks[best] > np.nan_to_num(usual) + PREDICTED_LEAD else 0
+        usual = np.nan_to_num(usual)
+        return (
+            best if usual < PREDICTED_LACK and ranks[best] > max(FEW, usual + PREDICTED_LEAD) else 0
+        )
     if usual >= FEW:
         return 0
     if ranks[best] >= (SOME if usual == NO else FEW):
