@@ -110,7 +110,7 @@ def test_a_judged_feature_is_answered_for_labelled_concepts_with_no_network(engl
 
 @pytest.mark.slow
 def test_which_finds_what_has_a_judged_feature(english):
-    assert {"mosquito", "rat"} <= {found.concept for found in english.which("carry disease", 25)}
+    assert {"mosquito", "rat"} <= {found.concept for found in english.which("carry disease")}
 
 
 def test_added_norms_win(cli, tmp_path):
@@ -191,7 +191,7 @@ class TestBuilt:
         pairs = {
             "saiga has_horns": True, "saiga flies": False, "toaster_oven is_electrical": True,
             "sackbut is_edible": False, "gaur a_mammal": True, "scops_owl has_feathers": True,
-            "longan a_fruit": True, "longan has_wheels": False, "gaur has_a_backbone": True,
+            "feijoa is_edible": True, "feijoa has_wheels": False, "gaur has_a_backbone": True,
             "quagga is_extinct": True, "takahe flies": False, "takahe can_rust": False,
         }  # fmt: skip
         table = english.predict([pair.split() for pair in pairs])

@@ -19,7 +19,7 @@ import quantmap
 pytestmark = pytest.mark.slow
 
 FOLDER = 'Al\'s "best" $tudy'
-SCORING = {"evaluate", "model", "score_model", "report"}
+SCORING = {"evaluate", "baselines", "sealed", "model", "score_model", "report"}
 FROM_SPACE = {"count_space", "embed"} | SCORING
 FROM_COUNTS = {"count", "ppmi", "svd"} | FROM_SPACE
 FROM_SCAN = {"scan", "vocabulary", "coverage"} | FROM_COUNTS
@@ -116,7 +116,7 @@ def test_edited_code_reruns_what_imports_it(study):
         file.write_text(file.read_text().replace('"""', '"""Reworded. ', 1) + "\n# A comment.\n")
     assert study.ran("snakemake") == set()
     source.write_text(source.read_text().replace("Answer(row.", "Answer(-row."))
-    assert study.ran("snakemake") == {"evaluate", "report"}
+    assert study.ran("snakemake") == {"baselines", "report"}
     after = study.metrics()["ours"]
     assert after["cooc"] == before["cooc"]
     assert after["none"]["feature_mean"]["spearman"] == -before["none"]["feature_mean"]["spearman"]

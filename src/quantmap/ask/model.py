@@ -371,7 +371,11 @@ class Model:
         rows = np.flatnonzero(
             (answers.quantifier >= np.where(is_label(answers.source), FEW, SOME)) & answers.known
         )
-        rows = rows[np.lexsort((-answers.salience[rows], -answers.share[rows]))][:top]
+        rows = rows[np.lexsort((-answers.salience[rows], -answers.share[rows]))]
+        # A place goes by the lower end of its likely share, so that doubtful answers crowd out none.
+        weights, found = answerer.table.weights, answers.probabilities[rows]
+        spread = np.sqrt((found @ weights**2 - (found @ weights) ** 2).clip(0))
+        rows = rows[np.sort(np.argsort(spread - answers.share[rows], kind="stable")[:top])]
         return self._statements(
             queries.take(rows), answers.take(rows), normalise(feature) * negated
         )

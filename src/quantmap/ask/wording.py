@@ -8,6 +8,7 @@ from quantmap.ask.answerer import Answerer
 from quantmap.ask.answers import Answers
 from quantmap.ask.queries import Queries
 from quantmap.language.inflection import Forms, concept_forms, predicate_forms
+from quantmap.language.names import as_phrase
 from quantmap.language.statements import how_many, statement
 from quantmap.model.table import Table
 from quantmap.quantifiers.scale import QUANTIFIERS
@@ -58,6 +59,14 @@ def question(table: Table, concept: str, feature: str) -> str:
 
 def _forms(table: Table, concept: str, feature: str) -> tuple[Forms, Forms]:
     subject = table.concept_forms.get(concept) or concept_forms(concept)
+    if (
+        table.judged
+        and concept in table.labels.rows
+        and subject[0] != subject[1] == as_phrase(concept)
+    ):
+        subject = [
+            subject[1]
+        ] * 2  # a concept that is named in the plural: `rounders` has no singular
     predicate = table.feature_forms.get(feature) or predicate_forms(
         table.capitalised.get(feature, feature)
     )

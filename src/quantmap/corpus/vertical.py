@@ -202,7 +202,7 @@ def _scan(
             if (
                 last == first
                 or (last == first + 1 and data[first] == UNDERSCORE)
-                or _starts_with(data, first, last, _UNKNOWN)
+                or (last - first == len(_UNKNOWN) and _starts_with(data, first, last, _UNKNOWN))
             ):
                 first, last = edges[columns.form] + 1, edges[columns.form + 1]
                 without_lemmas += letter != 0
