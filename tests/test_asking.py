@@ -82,7 +82,7 @@ def test_every_command_gives_a_labelled_pair_one_answer(labels, tmp_path):
     # A plural such as "glasses" is a noun of its own.
     concepts = [c for c in concepts if concept_forms(c).plural not in {*labels.concepts} - {c}]
     concepts = [c for c in concepts if concept_forms(c).plural != c.replace("_", " ")]
-    assert labels.quantify("Draughts are edible").text.startswith("No draughts")
+    assert labels.quantify("Draughts are edible").text == "No draughts are edible"
     agree_on(labels, concepts, draw.choices(labels.features, k=len(concepts)), tmp_path)
     some = pd.concat(
         [table.sample(2000, random_state=0), table[table["concept"].str.startswith("crane")]]

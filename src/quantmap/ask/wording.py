@@ -58,16 +58,11 @@ def question(table: Table, concept: str, feature: str) -> str:
 
 
 def _forms(table: Table, concept: str, feature: str) -> tuple[Forms, Forms]:
-    subject = table.concept_forms.get(concept) or concept_forms(concept)
-    if (
-        table.judged
-        and concept in table.labels.rows
-        and subject[0] != subject[1] == as_phrase(concept)
-    ):
-        subject = [
-            subject[1]
-        ] * 2  # a concept that is named in the plural: `rounders` has no singular
-    predicate = table.feature_forms.get(feature) or predicate_forms(
-        table.capitalised.get(feature, feature)
-    )
-    return Forms(*subject), Forms(*predicate)
+    subject = Forms(*table.concept_forms.get(concept) or concept_forms(concept))
+    spelt = table.capitalised.get(feature, feature)
+    predicate = Forms(*table.feature_forms.get(feature) or predicate_forms(spelt))
+    is_plural = subject.singular != subject.plural == as_phrase(concept)
+    if is_plural and table.judged and concept in table.labels.rows:
+        # The singular of `draughts` would be read as another concept.
+        return Forms(subject.plural, subject.plural), Forms(predicate.plural, predicate.plural)
+    return subject, predicate
