@@ -139,6 +139,20 @@ class Method(ABC):
         return {}
 
 
+class CellMethod(Method):
+    """A method that works out chosen cells, so that a whole grid is just all of them."""
+
+    def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
+        shape = len(concepts), len(features)
+        found = self._predict_cells(concepts, features, np.ones(shape, bool))
+        return found._map(lambda values: values.reshape(*shape, *values.shape[1:]))
+
+    @abstractmethod
+    def _predict_cells(
+        self, concepts: Embedded, features: Embedded, cells: np.ndarray
+    ) -> Prediction: ...
+
+
 def method_names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("[!_]*.py"))
 

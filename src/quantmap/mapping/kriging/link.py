@@ -5,18 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from quantmap.core.arrays import softmax
+from quantmap.mapping.calibration import Calibration
 from quantmap.quantifiers.scale import ALL, QUANTIFIERS
 
 INVERSE_PENALTY = 1.0  # on standardised predictors
 
 
 @dataclass(frozen=True)
-class Link:
+class Link(Calibration):
     """Multinomial logistic regression, fitted on cells that were held out of the kriging."""
-
-    slopes: np.ndarray  # (predictors, quantifiers)
-    intercepts: np.ndarray
 
     @classmethod
     def fit(cls, predictors: np.ndarray, quantifiers: np.ndarray) -> Self:
@@ -29,9 +26,6 @@ class Link:
         fitted = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cholesky", tol=3e-4)
         slopes = fitted.fit(x, np.append(quantifiers, every)).coef_.T / scale[:, None]
         return cls(slopes, fitted.intercept_ - centre @ slopes)
-
-    def probabilities(self, predictors: np.ndarray) -> np.ndarray:
-        return softmax(predictors @ self.slopes + self.intercepts, axis=-1)
 
 
 def from_kriging(values: np.ndarray, usual: np.ndarray) -> np.ndarray:

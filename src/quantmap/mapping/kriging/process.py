@@ -21,7 +21,7 @@ from quantmap.mapping.kriging.scale import from_bytes, moments, weighted_sum
 from quantmap.mapping.kriging.teaching import Lessons
 from quantmap.mapping.kriging.weights import Directions, Weights, kriging_weights, nearest
 from quantmap.mapping.kriging.wordings import Wordings
-from quantmap.mapping.method import Answer, Method, Prediction, Training
+from quantmap.mapping.method import Answer, CellMethod, Prediction, Training
 from quantmap.mapping.smoothing import distinctiveness, probabilities_at
 from quantmap.quantifiers.logic import expected_rank, given_some
 from quantmap.quantifiers.scale import ALL, QUANTIFIERS
@@ -46,7 +46,7 @@ class Side(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kriging(Method):
+class Kriging(CellMethod):
     reads_wording = True
     filled: Filled
     concepts: Directions
@@ -68,11 +68,6 @@ class Kriging(Method):
     @classmethod
     def _features_of(cls, norms: "Norms") -> list[str]:
         return norms.judged_features
-
-    def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
-        shape = len(concepts), len(features)
-        found = self._predict_cells(concepts, features, np.ones(shape, bool))
-        return found._map(lambda values: values.reshape(*shape, *values.shape[1:]))
 
     def _predict_cells(
         self, concepts: Embedded, features: Embedded, cells: np.ndarray

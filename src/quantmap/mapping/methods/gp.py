@@ -17,7 +17,14 @@ from quantmap.mapping.gp.hurdle import HurdleModel
 from quantmap.mapping.kernels import TrainingVectors
 from quantmap.mapping.kriging.filling import typical_shares
 from quantmap.mapping.kriging.process import Kriging
-from quantmap.mapping.method import FEWEST_CONCEPTS, Answer, Method, Prediction, Training
+from quantmap.mapping.method import (
+    FEWEST_CONCEPTS,
+    Answer,
+    CellMethod,
+    Method,
+    Prediction,
+    Training,
+)
 from quantmap.norms.norms import Norms
 from quantmap.quantifiers.logic import given_some, share_of
 from quantmap.quantifiers.scale import NO, SOME
@@ -33,7 +40,7 @@ DOMAIN_EDGE, LEAST_GAP = 2.5, 1.0
 
 
 @dataclass(frozen=True)
-class GaussianProcessMethod(Method):
+class GaussianProcessMethod(CellMethod):
     reads_wording = True
     shares: np.ndarray  # what each quantifier stands for
     hurdle: HurdleModel | None
@@ -72,11 +79,6 @@ class GaussianProcessMethod(Method):
         if hurdle is None or len(exhaustive.concepts) >= FEWEST_CONCEPTS:
             direct, _ = QuantifierClassifier.fit(training.on(exhaustive))
         return cls(typical_shares(norms), hurdle, direct)
-
-    def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
-        shape = len(concepts), len(features)
-        found = self._predict_cells(concepts, features, np.ones(shape, bool))
-        return found._map(lambda values: values.reshape(*shape, *values.shape[1:]))
 
     def _predict_cells(
         self, concepts: Embedded, features: Embedded, cells: np.ndarray
