@@ -12,7 +12,6 @@ import pandas as pd
 from context import MODEL, show
 from threadpoolctl import threadpool_limits
 
-from quantmap.ask.beliefs import Beliefs
 from quantmap.ask.induction import profiles
 from quantmap.language.phrasing import listed_kinds
 
@@ -30,7 +29,7 @@ def strength(premises: list[str], conclusion: str, opening: str) -> float:
 def likeness(premises: list[str], conclusion: str) -> float:
     """The baseline (Osherson et al. 1990): each kind in the conclusion has its likest premise."""
     answerer = MODEL._answerer
-    kinds = Beliefs(answerer).labelled_kinds(conclusion) * (len(premises) > 1) or [conclusion]
+    kinds = answerer.kinds.of(conclusion) * (len(premises) > 1) or [conclusion]
     given, asked = (
         profiles(answerer, list(map(answerer.concept, each))) for each in (premises, kinds)
     )

@@ -172,7 +172,8 @@ def test_labels_are_as_sure_as_a_second_labelling(labels):
     stated = table[PROBABILITIES].max(axis=1)
     assert 0.74 < stated[table["quantifier"] != "no"].mean() < 0.84 and stated.max() < 1
     assert stated[table["quantifier"] == "no"].mean() > 0.98 and table["known"].all()
-    assert (table["quantifier"] == table["annotated"].str.split().str[0]).all()
+    is_kept = table["quantifier"] == table["annotated"].str.split().str[0]
+    assert (is_kept | table["note"].str.contains("its kinds include an exception")).all()
 
 
 def test_only_a_model_of_listed_features_takes_a_speaker_on_trust(labels, model):

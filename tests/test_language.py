@@ -10,8 +10,9 @@ import pytest
 
 import quantmap
 from quantmap import QuantmapError
+from quantmap.language.grammar import Unreadable
 from quantmap.language.inflection import concept_forms, predicate_forms, takes_singular
-from quantmap.language.parsing import Parser
+from quantmap.language.parsing import Parser, refusal, sentence_words
 from quantmap.language.rewording import wording_key
 from quantmap.quantifiers.scale import ALL, FEW, MOST, NO, SOME
 
@@ -22,6 +23,14 @@ SHARED = [
 ]
 CONCEPTS = "cat mouse bat_(animal) scissors eclair t_shirt beanie fruit_fly cleaner cleaners onions"
 PARSER = Parser.of({}, {}, CONCEPTS.split(), SHARED)
+
+
+def read(sentence, parser=PARSER):
+    """As one thing that is said of one kind."""
+    try:
+        return parser.reading(parser.clause(sentence_words(sentence.rstrip("? "))))
+    except Unreadable as error:
+        raise refusal(sentence, error) from None
 
 
 @pytest.mark.parametrize(
@@ -75,7 +84,7 @@ def test_a_known_feature_is_itself_however_it_is_worded():
     features = ("cannot_fly", "is_black_and_white", "eg_-_tabby")
     parser = Parser.of({}, {name: predicate_forms(name) for name in features})
     for feature in features:
-        found = parser.read(f"Cats {predicate_forms(feature).plural}")
+        found = read(f"Cats {predicate_forms(feature).plural}", parser)
         assert (found.feature, found.negated) == parser.predicate(feature) == (feature, False)
 
 
@@ -106,7 +115,7 @@ def test_a_known_feature_is_itself_however_it_is_worded():
     ],
 )
 def test_generics(sentence, concept, feature, negated):
-    found = PARSER.read(sentence)
+    found = read(sentence)
     assert (found.concept, found.feature, found.negated) == (concept, feature, negated)
     assert found.stated is found.holds is None and not found.individual
 
@@ -131,17 +140,17 @@ def test_generics(sentence, concept, feature, negated):
     ],
 )  # fmt: skip
 def test_quantifiers(sentence, stated, least, most):
-    found = PARSER.read(sentence)
+    found = read(sentence)
     assert found.concept in ("cat", "rice") and (found.feature, found.stated) == ("swims", stated)
     assert found.holds == tuple(range(least, most + 1))
 
 
 def test_a_closing_question_mark_asks_about_the_statement():
-    assert PARSER.read("Most cats swim?") == PARSER.read("Most cats swim")
+    assert read("Most cats swim?") == read("Most cats swim")
 
 
 def test_an_individual_has_no_quantifier():
-    found = PARSER.read("This cat never swims")
+    found = read("This cat never swims")
     assert (found.individual, found.negated, found.holds) == (True, True, None)
 
 
@@ -170,9 +179,9 @@ def test_an_individual_has_no_quantifier():
     ],
 )  # fmt: skip
 def test_what_cannot_be_read_whole_is_refused_by_name(sentence, named):
-    with pytest.raises(QuantmapError) as refusal:
-        PARSER.read(sentence)
-    assert named in str(refusal.value).removeprefix(f"cannot read {sentence!r}")
+    with pytest.raises(QuantmapError) as refused:
+        read(sentence)
+    assert named in str(refused.value).removeprefix(f"cannot read {sentence!r}")
 
 
 def sentences_of(concept, feature):
@@ -201,7 +210,9 @@ def test_a_sentence_and_its_pair_agree():
         with suppress(QuantmapError):
             return all(
                 (found.concept, key(found.feature), found.negated) == (*pair, negated)
-                for found, negated in zip(map(parser.read, texts), denials, strict=True)
+                for found, negated in zip(
+                    (read(text, parser) for text in texts), denials, strict=True
+                )
             )
         return False
 
@@ -215,8 +226,9 @@ def test_a_sentence_and_its_pair_agree():
 def test_reading_imports_nothing_heavy():
     code = """
 import sys
+from quantmap.language.claims import ClaimReader
 from quantmap.language.parsing import Parser
-Parser.of({}, {}).read("Most quokkas in the wild eat the leaves of small shrubs")
+ClaimReader(Parser.of({}, {})).read("Most quokkas in the wild eat the leaves of small shrubs")
 print(*{"pandas", "pydantic", "scipy", "spacy"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

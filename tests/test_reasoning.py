@@ -10,6 +10,7 @@ import pytest
 
 import quantmap
 from quantmap import QuantmapError
+from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.logic.venn import overlap_bounds
 
 MOODS = {
@@ -133,6 +134,23 @@ def test_an_answer_names_its_kinds(english):
     assert any("same weight" in note for note in found.notes)
     assert "dodo" in english.check("Some birds are extinct and do not fly").witnesses
     assert "bat" in [each.concept for each in english.which("are mammals and fly", 5)]
+
+
+def test_a_general_kind_agrees_with_the_kinds_under_it(english):
+    """No sentence is affirmed beside a kind that refutes it, and a larva refutes nothing."""
+    draw = random.Random(0)
+    for kind in ("fish", "weapon", "vehicle", "bird", "vegetable"):
+        features = [predicate_forms(f).plural for f in draw.sample(english.features, 60)]
+        for word in ("No", "All"):
+            for sentence in (f"{word} {concept_forms(kind).plural} {f}" for f in features):
+                found = english.check(sentence)
+                against = found.witnesses if word == "No" else found.counterexamples
+                assert not against or found.probability < 0.5, sentence
+    found = english.check("No weapons have strings")
+    assert found.probability < 0.05 and "crossbow" in found.witnesses
+    assert english.predict([("weapon", "has_strings")])["quantifier"][0] == "few"
+    assert english.quantify("Weapons have strings").acceptable < 0.5
+    assert english.check("All insects have antennae").probability > 0.9
 
 
 def test_a_kind_is_not_taken_for_one_that_is_like_it(english):

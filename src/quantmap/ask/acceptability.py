@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from quantmap.ask.answerer import Answerer
-from quantmap.ask.answers import Answers, is_label
+from quantmap.ask.answers import LANGUAGE_MODEL, Answers, is_label
 from quantmap.ask.queries import Queries, each
 from quantmap.core.arrays import distinct, objects, places
 from quantmap.language.grammar import LINKS
@@ -34,9 +34,16 @@ def acceptability(
 ) -> np.ndarray:
     """From 0 to 1, or NaN where the share is not known."""
     if queries.given_relevant.any():  # on the model's own share, not one that trusts the sentence
-        answers = answerer.ask(replace(queries, given_relevant=queries.given_relevant & False))
+        queries = replace(queries, given_relevant=queries.given_relevant & False)
+        answers = answerer.ask(queries)
     found, known = np.full(len(queries), np.nan), answers.known
     queries, answers = queries.take(known), answers.take(known)
+    # A generic is about the usual kinds: a flying fish does not make it true that fish fly.
+    is_general = each(answerer.kinds.of, queries.concepts).astype(bool)
+    if (is_general := is_general & (answers.source != LANGUAGE_MODEL)).any():
+        answers.put(
+            is_general, answerer.own_answers(queries.take(is_general), with_exceptions=False)
+        )
     prior = prior_means(answerer, queries.features, is_label(answers.source))
     affirmed = endorsed(terms(queries.features, answers.share, answers.probabilities[:, NO], prior))
     # A denial has a rival wherever it is not the whole truth.
@@ -65,7 +72,7 @@ def prior_means(answerer: Answerer, features: np.ndarray, is_labelled: np.ndarra
     no download, and a kind with no label is then taken to lack the feature."""
     table, found = answerer.table, np.zeros(len(features))
     columns = places(table.features, features)
-    found[columns >= 0] = table.completed.mean(axis=0)[columns[columns >= 0]]
+    found[columns >= 0] = table.means[columns[columns >= 0]]
     most_labelled = np.argsort(-table.labels.counts, kind="stable")[:SAMPLE]
     sample = objects(table.labels.concepts)[most_labelled]
     for from_labels in (True, False):

@@ -17,6 +17,7 @@ from quantmap.ask.components import (
     refuse_people,
     refusing,
 )
+from quantmap.ask.kinds import Kinds
 from quantmap.ask.queries import Queries, each, no_notes
 from quantmap.core.arrays import objects, places
 from quantmap.core.errors import QuantmapError
@@ -124,16 +125,21 @@ class Answerer:
         answers.put(negated, answers.take(negated).opposite(self.table.weights))
         return answers.noted(queries.notes)
 
-    def own_answers(self, queries: Queries, use_labels: bool = True) -> Answers:
-        """What one answer needs to know of others: no language model, and negation left aside."""
+    def own_answers(
+        self, queries: Queries, use_labels: bool = True, with_exceptions: bool = True
+    ) -> Answers:
+        """What one answer needs to know of others: no language model, and negation left aside.
+        Without exceptions, a general kind is taken as its usual members are."""
         labels = self._labels if use_labels or self.table.predicts_labels else self._labels[:-1]
         components: list[Component] = [lambda asked: refusing(asked.refusals), *labels]
         if self.table.spelling.is_english and not self.allow_groups:
             components.append(self._refuse_people)
         named = self._by_synonym(replace(queries, notes=no_notes(len(queries))))
-        return first_answers([*components, self._filled_in, self._inferred], named).noted(
-            named.notes
-        )
+        ask = partial(first_answers, [*components, self._filled_in, self._inferred])
+        found = ask(named)
+        if with_exceptions and labels is self._labels:
+            found = self.kinds.borne_out(named, found, ask)
+        return found.noted(named.notes)
 
     def labelled(self, queries: Queries) -> Answers:
         """From labels alone, which needs no vectors. Negation is left aside."""
@@ -238,6 +244,10 @@ class Answerer:
     @cached_property
     def senses(self) -> Senses:
         return Senses(self.table, self.own_labels, self.definitions, lambda: bool(self._failure))
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return Kinds(self.table, self.own_labels)
 
     @cached_property
     def own_labels(self) -> Labels | None:

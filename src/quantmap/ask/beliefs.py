@@ -1,8 +1,6 @@
-"""What a model believes of some kinds on one atom, and which kinds a general one ranges over."""
+"""What a model believes of some kinds on one atom."""
 
-import re
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,23 +8,18 @@ import numpy as np
 from quantmap.ask.answerer import Answerer
 from quantmap.ask.answers import ANNOTATED, NONE, Answers
 from quantmap.ask.queries import Queries
-from quantmap.core.arrays import objects, places
+from quantmap.core.arrays import objects
 from quantmap.language.inflection import article
 from quantmap.language.names import as_phrase, split_sense
 from quantmap.language.quantifying import FEW_BELOW, MOST_FROM
 from quantmap.logic.forms import Atom, Is
-from quantmap.quantifiers.scale import ALL, MOST, NO, QUANTIFIERS
+from quantmap.quantifiers.scale import ALL, NO, QUANTIFIERS
 
-# A kind is general if this many of the model's concepts are under it, and this share of them.
-FEWEST_KINDS, LEAST_SHARE = 3, 0.005
-SHARP = 3  # times as many concepts are wholly in a sharp kind as are partly in it
 # The shares that each step of the scale spans.
 LOWS, HIGHS = (
     np.array([0, 0, FEW_BELOW, MOST_FROM, 100]) / 100,
     np.array([0, FEW_BELOW, MOST_FROM, 100, 100]) / 100,
 )
-# What marks a stage of life, or a kind that is not in the world today.
-_APART = re.compile("(is_)?(an?_)?(young|baby|extinct|mythical|imaginary)(_[a-z]+)?")
 _BY_KIND = ("draws", "share", "stated", "known", "is_blank", "notes")
 
 
@@ -109,75 +102,16 @@ class Beliefs:
             asked = self.answerer.settle(Queries.of([kind], [self.feature(atom)]), self.context)
             self.senses[kind] = asked.concepts[0]
 
-    def labelled_kinds(self, kind: str) -> list[str]:
-        """Those that are labelled as being one. A fish on a plate is no animal, and so no kind of fish."""
-        if kind not in self._nouns:
-            return []
-        is_one = self._members(kind) & self._members(self.widest_kind(kind) or kind)
-        return self._if_general(objects(self.answerer.table.concepts)[is_one], kind)
-
     def kinds_under(self, kind: str) -> list[str]:
         """By the labels, or else by WordNet. Empty unless the kind is general."""
-        if (found := self.labelled_kinds(kind)) or not self.answerer.senses.has_wordnet:
+        answerer, concept = self.answerer, self.senses.get(kind, kind)
+        if (found := answerer.kinds.of(kind)) or concept in answerer.definitions:
             return found
-        return self._if_general(objects(self.wordnet_kinds(kind)), kind)
-
-    def wordnet_kinds(self, kind: str) -> list[str]:
+        if not answerer.senses.has_wordnet:
+            return []
         from quantmap.english.taxonomy import labelled_under
 
-        concept = self.senses.get(kind, kind)
-        return [] if concept in self.answerer.definitions else labelled_under(concept)
-
-    def meant(self, kinds: list[str], atoms: list[Atom]) -> list[str]:
-        """ "All birds" is not of chicks or dodos, unless the sentence is about such kinds; and never
-        of bipeds, which would count some birds twice and bring in other animals."""
-        labels = self.answerer.table.labels
-        is_apart = (labels.shares(objects(kinds), self._marks) >= LOWS[MOST]).any(axis=1)
-        if is_apart.mean() >= 0.5 or any(_APART.fullmatch(atom.feature) for atom in atoms):
-            is_apart[:] = False
-        return list(objects(kinds)[~(is_apart | np.isin(kinds, self._broad))]) or kinds
-
-    @cached_property
-    def _marks(self) -> list[str]:
-        return list(filter(_APART.fullmatch, self.answerer.table.labels.features))
-
-    @cached_property
-    def _broad(self) -> list[str]:
-        """The names of sharp kinds, which nearly everything is wholly in or out of, and the
-        concepts that lie partly in several."""
-        table = self.answerer.table
-        shares = table.completed[:, places(table.features, self._nouns.values())]
-        is_whole, is_partial = shares == 1, (shares > 0) & (shares < 1)
-        is_sharp = is_whole.sum(axis=0) >= np.maximum(SHARP * is_partial.sum(axis=0), self._enough)
-        is_mixed = is_partial[:, is_sharp].sum(axis=1) > 1
-        return [*objects(self._nouns)[is_sharp], *objects(table.concepts)[is_mixed]]
-
-    @cached_property
-    def _nouns(self) -> dict[str, str]:
-        """The feature of being one, where all concepts are asked that."""
-        named = (re.fullmatch("an?_(.+)", feature) for feature in self.answerer.table.features)
-        return {each[1]: each[0] for each in named if each}
-
-    @property
-    def _enough(self) -> float:
-        return max(FEWEST_KINDS, LEAST_SHARE * len(self.answerer.table.concepts))
-
-    def widest_kind(self, kind: str) -> str | None:
-        """The largest general kind that all of this one is in, by the labels."""
-        table = self.answerer.table
-        if (row := places(table.concepts, [kind])[0]) < 0:
-            return None
-        shares = table.completed[row, places(table.features, self._nouns.values())]
-        sizes = {noun: self._members(noun).sum() for noun in objects(self._nouns)[shares == 1]}
-        widest = max(sizes, key=lambda name: sizes[name], default=kind)
-        return widest if widest != kind and sizes[widest] >= self._enough else None
-
-    def _members(self, noun: str) -> np.ndarray:
-        table = self.answerer.table
-        return np.asarray(table.completed[:, table.features.index(self._nouns[noun])] >= LOWS[MOST])
-
-    def _if_general(self, kinds: np.ndarray, kind: str) -> list[str]:
-        return list(kinds[kinds != kind]) if len(kinds) >= self._enough else []
+        return answerer.kinds.if_general(objects(labelled_under(concept)), kind)
 
 
 def even_chances(size: int) -> np.ndarray:

@@ -182,7 +182,7 @@ class Senses:
 
     @cached_property
     def _commonness(self) -> dict[str, float]:
-        return dict(zip(self.table.features, self.table.completed.mean(axis=0), strict=True))
+        return dict(zip(self.table.features, self.table.means, strict=True))
 
     def _descriptions(self, concept: str) -> list[str]:
         word, tag = map(as_phrase, split_sense(concept))

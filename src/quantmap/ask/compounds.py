@@ -1,33 +1,36 @@
 """Answers to sentences about sets, and the kinds that bear out a simple one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from quantmap.ask.answerer import Answerer
-from quantmap.ask.answers import ENTAILED, PREDICTED, Answers, is_label
+from quantmap.ask.answers import ENTAILED, NONE, PREDICTED, Answers
 from quantmap.ask.beliefs import Beliefs
-from quantmap.ask.queries import Queries
+from quantmap.ask.queries import Queries, each
 from quantmap.ask.results import Generic, Statement, Verdict
 from quantmap.ask.sets import Evaluation, clearest
 from quantmap.core.errors import QuantmapError
-from quantmap.language.claims import ClaimReader, Reading
+from quantmap.language.claims import Reading
 from quantmap.language.phrasing import listed_kinds, predicate_phrase, subject_phrase
-from quantmap.logic.forms import ANYTHING, Claim, Formula, Has, Is, atoms_of
+from quantmap.logic.forms import ANYTHING, Claim, Formula, Is, atoms_of
 from quantmap.quantifiers.scale import ALL, FEW, NO, QUANTIFIERS
 
 COMBINED = "combined"  # the source of an answer that is worked out from several
 INDEPENDENT = "the share takes the features to be independent within a kind"
 
 
-def about_sets(answerer: Answerer, sentence: str, context: str, is_generic: bool) -> Generic:
-    reading, beliefs = ClaimReader(answerer.parser).read(sentence), Beliefs(answerer, context)
+def about_sets(
+    answerer: Answerer, sentence: str, reading: Reading, context: str, is_generic: bool
+) -> Generic:
+    beliefs = Beliefs(answerer, context)
     if reading.stated == "only":
         reading = _among_alternatives(reading, beliefs)
-    each = [_checked(Evaluation.of(claim, beliefs)) for claim in reading.claims]
+    parts = [_checked(Evaluation.of(claim, beliefs)) for claim in reading.claims]
     together = replace(reading.claims[0], kinds=tuple(k for c in reading.claims for k in c.kinds))
-    whole = Evaluation.of(together, beliefs) if each[1:] else each[0]
-    statement = _statement(whole, together, all(part.is_known for part in each))
+    whole = Evaluation.of(together, beliefs) if parts[1:] else parts[0]
+    statement = _statement(whole, together, all(part.is_known for part in parts))
     found = Generic(
         **vars(replace(statement, notes=[*reading.notes, *statement.notes])),
         sentence=sentence,
@@ -39,7 +42,7 @@ def about_sets(answerer: Answerer, sentence: str, context: str, is_generic: bool
     )
     if is_generic:
         return found
-    return Verdict(**vars(found), probability=float(np.prod([part.probability for part in each])))
+    return Verdict(**vars(found), probability=float(np.prod([part.probability for part in parts])))
 
 
 def kinds_that(
@@ -57,26 +60,33 @@ def kinds_that(
     return sorted((each for each in found if each.quantifier != "no"), key=lambda each: -each.share)
 
 
-def with_examples(beliefs: Beliefs, found: Generic) -> Generic:
-    """A labelled pair is borne out by labels alone, which needs no download."""
-    answerer = beliefs.answerer
-    if not (found.known and (kinds := beliefs.labelled_kinds(found.concept))):
-        return found
-    kinds = beliefs.meant(kinds, [Has(found.feature)])
-    ask = answerer.labelled if is_label(np.array(found.source)) else answerer.own_answers
-    answers = ask(Queries.grid(kinds, [found.feature]))
-    has, lacks = (
-        clearest(beliefs, kinds, np.where(answers.known & (answers.quantifier != end), share, 0))
-        for end, share in ((NO, answers.share), (ALL, 1 - answers.share))
-    )
-    return replace(found, witnesses=has, counterexamples=lacks)
+def examples(
+    answerer: Answerer, queries: Queries, answers: Answers
+) -> Iterator[list[tuple[str, ...]]]:
+    """For each answer, some kinds that have the feature and some that lack it. A labelled pair is
+    borne out by labels alone, which needs no download."""
+    under, labels = each(answerer.kinds.of, queries.concepts), answerer.table.labels
+    for row, feature in enumerate(queries.features):
+        if not (under[row] and answers.known[row]):
+            yield [(), ()]
+            continue
+        kinds = answerer.kinds.meant(under[row], [feature])
+        is_labelled = answerer.labelled(queries.take(np.array([row]))).quantifier[0] != NONE
+        ask = answerer.labelled if is_labelled else answerer.own_answers
+        found = ask(Queries.grid(kinds, [feature]))
+        # What was too slight to refute "no" or "all" is not named against it.
+        yield [
+            clearest(labels, kinds, np.where(found.known & (found.quantifier != end), share, 0))
+            * bool(answers.quantifier[row] != end)
+            for end, share in ((NO, found.share), (ALL, 1 - found.share))
+        ]
 
 
 def _among_alternatives(reading: Reading, beliefs: Beliefs) -> Reading:
     """ "Only birds" sets birds against other animals, and not against pillows."""
     claim = reading.claims[0]
     named = [atom.kind for atom in atoms_of(claim.predicate) if isinstance(atom, Is)]
-    widest = {beliefs.widest_kind(kind) for kind in named}
+    widest = {beliefs.answerer.kinds.widest(kind) for kind in named}
     if len(widest) > 1 or not widest or not (kind := widest.pop()):
         return reading
     note = f"“only” is taken to compare them with other {listed_kinds([kind])}"

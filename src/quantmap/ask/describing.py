@@ -1,4 +1,6 @@
-"""Choosing the few statements that best describe a concept, and the concepts that are nearest it."""
+"""Choosing what best describes a concept, which concepts are nearest it, and which have a feature."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -7,7 +9,7 @@ from quantmap.ask.answers import NONE, PREDICTED, Answers, is_label
 from quantmap.ask.queries import Queries
 from quantmap.ask.results import Neighbour
 from quantmap.core.errors import QuantmapError
-from quantmap.quantifiers.scale import MOST, NO, SOME
+from quantmap.quantifiers.scale import FEW, MOST, NO, SOME
 
 DENIALS = 3
 LENDERS = 3  # neighbours whose own features may describe a new word
@@ -46,6 +48,28 @@ def most_salient(answerer: Answerer, concept: str, top: int) -> tuple[Queries, A
     denied = order[answers.quantifier[order] == NO][: min(DENIALS, top // 5)]
     chosen = np.concatenate([order[is_affirmed[order]][: top - len(denied)], denied])
     return queries.take(chosen), answers.take(chosen)
+
+
+def having(
+    answerer: Answerer, concepts: list[str], name: str, negated: bool, top: int
+) -> tuple[Queries, Answers]:
+    """The concepts that are best known to have a feature, the highest share first."""
+    queries = Queries.grid(concepts, [name])
+    queries, answers = answered(answerer, replace(queries, negated=queries.negated | negated))
+    rows = np.flatnonzero(
+        (answers.quantifier >= np.where(is_label(answers.source), FEW, SOME)) & answers.known
+    )
+    rows = rows[np.lexsort((-answers.salience[rows], -answers.share[rows]))]
+    # A place goes by the lower end of its likely share, so that doubtful answers crowd out none.
+    weights, found = answerer.table.weights, answers.probabilities[rows]
+    spread = np.sqrt((found @ weights**2 - (found @ weights) ** 2).clip(0))
+    # A kind that was listed with the feature is known for it, and goes by its salience.
+    entries = (labels := answerer.table.labels).entries(queries.concepts[rows], [name])[:, 0]
+    is_listed = (entries >= 0) & labels.listed[entries] & (not negated)
+    is_listed &= answers.quantifier[rows] >= SOME
+    claims = np.maximum(answers.salience[rows] * is_listed, answers.share[rows])
+    rows = rows[np.sort(np.argsort(spread - claims, kind="stable")[:top])]
+    return queries.take(rows), answers.take(rows)
 
 
 def _salience(answerer: Answerer, queries: Queries, answers: Answers) -> np.ndarray:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quantmap.ask.answerer import Answerer
 from quantmap.ask.results import Occurrence
-from quantmap.ask.sentences import answer
+from quantmap.ask.sentences import ask_pairs
 from quantmap.core.errors import QuantmapError
 from quantmap.core.progress import progress
 from quantmap.corpus.formats import find_files
@@ -33,7 +33,7 @@ def find_generics(
         tally.update(reading if isinstance(reading, str) else FOUND for reading in readings)
         read = (each for each in zip(batch, readings, strict=True) if not isinstance(each[1], str))
         rows = [(place, row) for place, found in read for row in found if not isinstance(row, str)]
-        answers = answer(answerer, [place[-1] for place, _ in rows], [row for _, row in rows])
+        answers = ask_pairs(answerer, [(place[-1], row) for place, row in rows])
         for (place, row), found in zip(rows, answers, strict=True):
             said = row.negated, row.stated
             if isinstance(found, QuantmapError):

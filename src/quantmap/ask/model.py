@@ -12,18 +12,18 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 
-from quantmap.ask import sentences
 from quantmap.ask.answerer import Answerer
-from quantmap.ask.answers import MODEL_LABELLED, NONE, Answers, as_words, is_label
+from quantmap.ask.answers import MODEL_LABELLED, NONE, Answers, as_words
 from quantmap.ask.compounds import kinds_that
-from quantmap.ask.describing import answered, most_salient, nearest
+from quantmap.ask.describing import having, most_salient, nearest
 from quantmap.ask.queries import Queries, each
 from quantmap.ask.results import Generic, Inference, Neighbour, Occurrence, Statement, Verdict
+from quantmap.ask.sentences import ask_sentences
 from quantmap.ask.wording import question, statement_fields
 from quantmap.core.errors import QuantmapError, as_path, as_text, as_texts
 from quantmap.language.claims import ClaimReader
 from quantmap.language.names import LONGEST_NAME, normalise, too_long
-from quantmap.quantifiers.scale import ALL, FEW, SOME
+from quantmap.quantifiers.scale import ALL
 
 if TYPE_CHECKING:  # a single question is answered in less time than pandas takes to import
     import pandas as pd
@@ -275,7 +275,7 @@ class Model:
         >>> quantmap.load("english").quantify("Birds fly").text
         'Most birds fly'
         """
-        return self._each(sentences.quantify, "acceptable", sentence, context, given_relevant)
+        return self._each(True, sentence, context, given_relevant)
 
     @overload
     def check(self, sentence: str, context: str | None = None) -> Verdict: ...
@@ -314,7 +314,7 @@ class Model:
         >>> model.check(["All birds fly", "Some birds do not fly"])["probability"].round().tolist()
         [0.0, 1.0]
         """
-        return self._each(sentences.check, "probability", sentence, context)
+        return self._each(False, sentence, context)
 
     def infer(self, conclusion: str, given: str | Iterable[str] = ()) -> Inference:
         """Say whether a conclusion follows from some premises, and how likely it is.
@@ -458,24 +458,8 @@ class Model:
             compound := ClaimReader(answerer.parser).predicate(feature)
         ):
             return kinds_that(answerer, concepts, compound, top)
-        queries = Queries.grid(concepts, [name])
-        queries, answers = answered(answerer, replace(queries, negated=queries.negated | negated))
-        rows = np.flatnonzero(
-            (answers.quantifier >= np.where(is_label(answers.source), FEW, SOME)) & answers.known
-        )
-        rows = rows[np.lexsort((-answers.salience[rows], -answers.share[rows]))]
-        # A place goes by the lower end of its likely share, so that doubtful answers crowd out none.
-        weights, found = answerer.table.weights, answers.probabilities[rows]
-        spread = np.sqrt((found @ weights**2 - (found @ weights) ** 2).clip(0))
-        # A kind that was listed with the feature is known for it, and goes by its salience.
-        entries = (labels := answerer.table.labels).entries(queries.concepts[rows], [name])[:, 0]
-        is_listed = (entries >= 0) & labels.listed[entries] & (not negated)
-        is_listed &= answers.quantifier[rows] >= SOME
-        claims = np.maximum(answers.salience[rows] * is_listed, answers.share[rows])
-        rows = rows[np.sort(np.argsort(spread - claims, kind="stable")[:top])]
-        return self._statements(
-            queries.take(rows), answers.take(rows), normalise(feature) * negated
-        )
+        queries, answers = having(answerer, concepts, name, negated, top)
+        return self._statements(queries, answers, normalise(feature) * negated)
 
     def neighbours(
         self, word: str, space: Literal["features", "vectors"] = "features", top: int = 5
@@ -637,13 +621,14 @@ class Model:
             Statement(**fields) for fields in statement_fields(answerer, queries, answers, names)
         ]
 
-    def _each(self, ask: Any, column: str, given: Any, context: str | None, *options: Any) -> Any:
+    def _each(self, is_generic: bool, given: Any, context: str | None, *options: Any) -> Any:
         texts = [given] if isinstance(given, str) else as_texts("the sentences", given)
-        results = ask(self._answerer, texts, as_text("context", context or ""), *options)
+        context = as_text("context", context or "")
+        results = ask_sentences(self._answerer, texts, is_generic, context, *options)
         if not isinstance(given, str):
             from quantmap.ask.tables import of_sentences
 
-            return of_sentences(texts, results, column)
+            return of_sentences(texts, results, "acceptable" if is_generic else "probability")
         if isinstance(results[0], QuantmapError):
             raise results[0]
         return results[0]

@@ -29,6 +29,7 @@ from quantmap.logic.forms import (
     independent_share,
     truth,
 )
+from quantmap.model.labels import Labels
 from quantmap.quantifiers.scale import QUANTIFIERS
 
 DRAWS, MOST_CELLS = 2000, 1_000_000  # fewer draws for many kinds
@@ -59,7 +60,9 @@ class Evaluation:
             source.choose_sense(kind, atoms[0])
 
         def over(named: list[str], is_general: bool) -> "Evaluation":
-            meant = source.meant(named, atoms) if is_general and not kinds else named
+            meant = named
+            if is_general and not kinds:
+                meant = source.answerer.kinds.meant(named, (atom.feature for atom in atoms))
             size = min(DRAWS, max(100, MOST_CELLS // len(meant)))
             found = {atom: source.about(meant, atom, size) for atom in atoms}
             return cls(claim, source, meant, found, size, is_general, len(named) - len(meant))
@@ -162,7 +165,8 @@ class Evaluation:
         if not self.is_general or self.is_settled:
             return (), ()
         has, lacks = (self._sure_sizes(side) for side in self._sides)
-        return clearest(self.source, self.kinds, has), clearest(self.source, self.kinds, lacks)
+        labels = self.source.answerer.table.labels
+        return clearest(labels, self.kinds, has), clearest(labels, self.kinds, lacks)
 
     @property
     def bounds(self) -> tuple[float, float] | None:
@@ -234,8 +238,7 @@ class Evaluation:
         return shares.clip(POSSIBLE, 1 - POSSIBLE) if is_given and self.claim.name else shares
 
 
-def clearest(source: Beliefs, kinds: list[str], shares: np.ndarray) -> tuple[str, ...]:
+def clearest(labels: Labels, kinds: list[str], shares: np.ndarray) -> tuple[str, ...]:
     """Those with the most, and among them the familiar ones."""
-    familiarity = source.answerer.table.labels.familiarity(kinds)
-    order = np.lexsort((-familiarity, -np.digitize(shares, [0.2, 0.65])))
+    order = np.lexsort((-labels.familiarity(kinds), -np.digitize(shares, [0.2, 0.65])))
     return tuple(objects(kinds)[order[shares[order] > 0][:EXAMPLES]])

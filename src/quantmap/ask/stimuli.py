@@ -2,7 +2,7 @@
 
 import logging
 import re
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,8 @@ from quantmap.ask import acceptability
 from quantmap.ask.answerer import Answerer
 from quantmap.ask.beliefs import LOWS, Beliefs
 from quantmap.ask.queries import Queries, each
-from quantmap.ask.sentences import quantify
+from quantmap.ask.sentences import ask_sentences
+from quantmap.ask.stimulus_types import StimulusType
 from quantmap.ask.wording import generic
 from quantmap.core.arrays import objects
 from quantmap.core.errors import QuantmapError
@@ -22,7 +23,6 @@ from quantmap.logic.forms import Is
 from quantmap.model.labels import Labels
 from quantmap.quantifiers.scale import MOST, NO, SOME
 
-Type = Literal["majority", "characteristic", "striking", "rejected", "false"]
 Share = Annotated[float, Field(ge=0, le=1)]
 TOLERANCE = 0.05  # between the shares of a matched set
 CLEAR = 0.2  # how far from even the odds of accepting a sentence must be
@@ -40,7 +40,7 @@ log = logging.getLogger(__name__)
 
 
 class Wanted(Settings):
-    types: list[Type]
+    types: list[StimulusType]
     number: Annotated[int, Field(ge=1, le=1000)]
     share: tuple[Share, Share]
     distinctiveness: tuple[Share, Share]
@@ -57,7 +57,7 @@ class Wanted(Settings):
 def find_stimuli(answerer: Answerer, wanted: Wanted, kind: str | None) -> pd.DataFrame:
     if not answerer.table.spelling.is_english:
         raise QuantmapError("stimuli are written in English, and this model is of another language")
-    types = list(dict.fromkeys(wanted.types or get_args(Type)))
+    types = list(dict.fromkeys(wanted.types or get_args(StimulusType)))
     pairs = _typed(answerer, _candidates(answerer, kind, wanted.seed))
     pairs = pairs[
         pairs["share"].between(*wanted.share)
@@ -197,7 +197,7 @@ def _read_back(answerer: Answerer, chosen: pd.DataFrame) -> pd.DataFrame:
         for row, sentence, found in zip(
             chosen.itertuples(index=False),
             sentences,
-            quantify(answerer, sentences, given_relevant=False),
+            ask_sentences(answerer, sentences, True, given_relevant=False),
             strict=True,
         )
         if not isinstance(found, QuantmapError) and found.known and not found.negated

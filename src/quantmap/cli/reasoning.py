@@ -1,17 +1,16 @@
 """The commands that draw inferences and find stimuli."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from quantmap.ask.stimulus_types import StimulusType
 from quantmap.cli.asking import question
 from quantmap.cli.output import Output, out_options, print_json
 
 if TYPE_CHECKING:
     from quantmap import Model
-
-TYPES = ("majority", "characteristic", "striking", "rejected", "false")
 
 
 @question
@@ -34,7 +33,7 @@ def infer(
 @click.option(
     "--type",
     "types",
-    type=click.Choice(TYPES, case_sensitive=False),
+    type=click.Choice(get_args(StimulusType), case_sensitive=False),
     multiple=True,
     help="Repeats.  [default: all]",
 )

@@ -35,6 +35,7 @@ class Reading(NamedTuple):
     claims: tuple[Claim, ...]  # it says all of them: "most cats and dogs" is of each kind
     stated: str | None = None
     notes: tuple[str, ...] = ()
+    pair: ParsedSentence | None = None  # where it says one thing of one kind
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ class ClaimReader:
         predicate = Not(atom) if found.negated and found.holds is None else atom
         name = " ".join((clause.article, *clause.subject)) * found.individual
         claim = Claim(*self._noun(found.concept), predicate, found.shares, found.holds, name=name)
-        return Reading((claim,), found.stated, found.notes)
+        return Reading((claim,), found.stated, found.notes, found if claim.kinds else None)
 
     def _of_compound(self, words: Words, as_simple: Unreadable) -> Reading:
         if words[0] in _THINGS:

@@ -92,12 +92,6 @@ class Parser:
         feature, negations = self._feature(words_of(name), False)
         return (name, False) if negations > 1 else (feature, negations == 1)
 
-    def read(self, sentence: str) -> ParsedSentence:
-        try:
-            return self.reading(self.clause(sentence_words(sentence.rstrip("? "))))
-        except Unreadable as error:
-            raise refusal(sentence, error) from None
-
     def clause(self, words: Words) -> Clause:
         if words[0] in ("more", "fewer", "less") and "than" in words:
             raise Unreadable(grammar.COMPARISON, words[0])

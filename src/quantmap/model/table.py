@@ -1,6 +1,7 @@
 """All that a model knows without its vectors: its labels, its names, and how they are worded."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -31,6 +32,11 @@ class Table:
     predicts_labels: bool  # calibrated labels are its best answers, and not just its training data
     knows_modifiers: bool  # it has learnt what they do, and reads words through WordNet
     spelling: Spelling = field(default_factory=Spelling)
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        """Of each of `features`, over the concepts."""
+        return np.asarray(self.completed.mean(axis=0))
 
     @classmethod
     def of(
