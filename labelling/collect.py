@@ -87,13 +87,12 @@ def write(concepts: dict[str, Concept], changed: int, out: Path) -> None:
     lines = [
         "# Model-labelled. A shared feature that is not listed for a concept is labelled no.",
         f"# The second pass changed {changed} labels.",
-        "concept\tsense\tquantifier\tfeatures",
+        "\t".join(["concept", "sense", *QUANTIFIERS]),
     ]
     for name, concept in sorted(concepts.items()):
         labels = {f: q for f, q in concept.shared.items() if q != "no"} | concept.own
-        for quantifier in QUANTIFIERS:
-            if listed := sorted(f for f, q in labels.items() if q == quantifier):
-                lines.append(f"{name}\t{concept.sense}\t{quantifier}\t{' '.join(listed)}")
+        runs = (sorted(f for f, label in labels.items() if label == q) for q in QUANTIFIERS)
+        lines.append("\t".join([name, concept.sense, *map(" ".join, runs)]))
     out.parent.mkdir(exist_ok=True)
     out.write_text("\n".join(lines) + "\n")
 

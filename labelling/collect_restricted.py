@@ -12,8 +12,9 @@ from collect import FEATURES, HERE, QUANTIFIERS, read_table
 labels: dict[str, dict[str, str]] = {}
 for path in sorted(FEATURES.parent.glob("labels/*.tsv")):
     for line in path.read_text().splitlines()[3:]:
-        concept, _, quantifier, features = line.split("\t")
-        labels.setdefault(concept, {}).update(dict.fromkeys(features.split(), quantifier))
+        concept, _, *runs = line.split("\t")
+        for quantifier, features in zip(QUANTIFIERS, runs, strict=True):
+            labels.setdefault(concept, {}).update(dict.fromkeys(features.split(), quantifier))
 
 number, *names = sys.argv[1:]
 if number == "show":

@@ -15,7 +15,7 @@ from quantmap.mapping.kriging.claims import Claims
 from quantmap.mapping.kriging.process import Kriging
 from quantmap.mapping.kriging.weights import kriging_weights
 from quantmap.mapping.kriging.words import WordIndex, in_roles, phrasing
-from quantmap.norms.tenths import read_tenths
+from quantmap.norms.tenths import read_tenths, write_tenths
 from quantmap.quantifiers.scale import QUANTIFIERS
 from quantmap.vectors.embedded import Embedded
 
@@ -216,22 +216,24 @@ def test_residuals_are_those_of_regressing_each_feature_on_the_others():
     np.testing.assert_allclose(smoothing.residuals(grid)[:, 0], expected, atol=1e-5)
 
 
-def test_tenths_have_a_default_runs_and_further_nouns(tmp_path):
+def test_tenths_have_runs_and_further_nouns(tmp_path):
     (path := tmp_path / "t.txt").write_text(
-        "# a note\nconcepts: a b c d\n\nflies 1 9 a..c 0 b + 7 e f\n"
+        "# a note\nconcepts: a b c d\n\nflies 9x2 0 1 + 7 e f\n"
     )
     concepts, (line,) = read_tenths(path)
     assert (concepts, line.listed.tolist(), line.further) == (
         list("abcd"),
-        [9, 0, 9, 1],
+        [9, 9, 0, 1],
         {"e": 7, "f": 7},
     )
+    write_tenths(path, concepts, [line])
+    assert path.read_text().endswith("\nconcepts: a b c d\nflies 9x2 0 1 + 7 e f\n")
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [("flies 0 11 a", "0 to 10"), ("flies 0 a", "no number"), ("flies 0 3 z", "not in the list"),
-     ("flies 0 3 b..a", "backwards"), ("flies", "default")],
+    [("flies 0 11", "0 to 10"), ("flies 0x2 + a", "no number"), ("flies 0x3", "each of the 2"),
+     ("flies", "each of the 2")],
 )  # fmt: skip
 def test_a_wrong_line_of_tenths_is_named(tmp_path, line, cause):
     (path := tmp_path / "t.txt").write_text(f"concepts: a b\n{line}\n")

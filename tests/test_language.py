@@ -219,7 +219,9 @@ def test_a_sentence_and_its_pair_agree():
     unlabelled = ["quokka", "wug", "dead_owl", "taxi_in_new_york", "spectacles", "luggage"]
     shared = [(c, f) for f in SHARED for c in (*draw.sample(concepts, 3), draw.choice(unlabelled))]
     assert [pair for pair in shared if not agrees(*pair, str)] == []
-    own = draw.sample([(row[0], f) for row in rows for f in row[3].split() if f not in SHARED], 400)
+    own = draw.sample(
+        [(row[0], f) for row in rows for f in " ".join(row[2:]).split() if f not in SHARED], 400
+    )
     assert sum(agrees(*pair, wording_key) for pair in own) >= 0.97 * len(own)
 
 

@@ -156,8 +156,9 @@ class _Numbering(dict[str, int]):
 def _listed_cells(
     listed: list[dict[str, str]], row_of: dict[str, int], spelt: _Numbering
 ) -> _Cells:
-    runs = [row["features"].split() for row in listed]
-    about = [(row_of[row["concept"]], QUANTIFIERS.index(row["quantifier"])) for row in listed]
+    ranks = range(len(QUANTIFIERS))[::-1]
+    runs = [(row[QUANTIFIERS[rank]] or "").split() for row in listed for rank in ranks]
+    about = [(row_of[row["concept"]], rank) for row in listed for rank in ranks]
     rows, labels = np.repeat(about, list(map(len, runs)), axis=0).T
     return _Cells(rows, np.fromiter(map(spelt.__getitem__, chain(*runs)), int), labels, _LISTED)
 

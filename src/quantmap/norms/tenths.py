@@ -1,13 +1,14 @@
 """Features that are judged in tenths on a list of concepts, a line for each feature.
 
     concepts: coyote pup cat rabbit swan dove
-    spreads_rabies 0 1 coyote..cat + 2 bat raccoon 0 pigeon
+    spreads_rabies 1x3 0x3 + 2 bat raccoon 0 pigeon
 
-The first number is for the listed concepts that the line does not name. Each later one is for the
-names after it, and `a..b` is a run of the list. Names after `+` are further concepts.
+The numbers follow the list, and `1x3` is three concepts at 1. After `+`, each number is for the
+further concepts that are named after it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from quantmap.files.lfs import check_fetched
 
 HEADING = "concepts:"
 QUANTIFIER_OF = np.array([0, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4])  # each number of tenths
+_TENTHS = {str(number): number for number in range(11)}
 
 
 class Judged(NamedTuple):
@@ -29,54 +31,59 @@ class Judged(NamedTuple):
 def read_tenths(path: Path) -> tuple[list[str], list[Judged]]:
     check_fetched(path)
     (_, heading), *lines = _lines(path)
-    concepts = heading.removeprefix(HEADING).split()
-    places, found = {name: place for place, name in enumerate(concepts)}, []
+    concepts, found = heading.removeprefix(HEADING).split(), []
     for number, line in lines:
         try:
-            found.append(read_line(line, places))
+            found.append(_read_line(line, len(concepts)))
         except ValueError as error:
             raise QuantmapError(f"{path}, line {number}: {error}") from None
     return concepts, found
 
 
-def read_line(line: str, places: Mapping[str, int]) -> Judged:
-    if len(line.split()) < 2:
-        raise ValueError("a feature needs a default number after it")
-    feature, default, *words = line.split()
-    listed, further = np.full(len(places), _tenths(default), np.int8), {}
-    number, is_further = None, False
+def write_tenths(path: Path, concepts: list[str], lines: Iterable[Judged]) -> None:
+    found = ["# Model-labelled", " ".join([HEADING, *concepts])]
+    for feature, listed, further in lines:
+        runs = ((number, len(list(run))) for number, run in groupby(listed.tolist()))
+        words = [
+            feature,
+            *(f"{n}x{size}".removesuffix("x1") for n, size in runs),
+            "+" * bool(further),
+        ]
+        for number, names in groupby(further, further.get):
+            words += [str(number), *names]
+        found.append(" ".join(filter(None, words)))
+    path.write_text("\n".join([*found, ""]), "utf-8")
+
+
+def by_name(words: Iterable[str]) -> Iterator[tuple[str, int]]:
+    """Each name, with the number of tenths that last came before it."""
+    number = None
     for word in words:
-        if word == "+":
-            number, is_further = None, True
-        elif word.isdigit():
-            number = _tenths(word)
+        if word.isdigit():
+            number = as_tenths(word)
         elif number is None:
             raise ValueError(f"{word} has no number before it")
-        elif word in places:
-            listed[places[word]] = number
-        elif is_further:
-            further[word] = number
         else:
-            listed[_run(word, places)] = number
-    return Judged(feature, listed, further)
+            yield word, number
+
+
+def as_tenths(word: str) -> int:
+    if word not in _TENTHS:
+        raise ValueError(f"{word} is not a number from 0 to 10")
+    return _TENTHS[word]
+
+
+def _read_line(line: str, concepts: int) -> Judged:
+    start, _, further = " ".join(line.split()).partition(" + ")
+    feature, *runs = start.split()
+    listed = list[int]()
+    for number, _, size in (run.partition("x") for run in runs):
+        listed += [as_tenths(number)] * min(int(size or 1), concepts + 1)
+    if len(listed) != concepts:
+        raise ValueError(f"{feature} needs a number for each of the {concepts} concepts")
+    return Judged(feature, np.array(listed, np.int8), dict(by_name(further.split())))
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     lines = enumerate(path.read_text("utf-8").splitlines(), 1)
     return ((number, line) for number, line in lines if line.strip() and line[0] != "#")
-
-
-def _tenths(word: str) -> int:
-    if not (word.isdigit() and int(word) <= 10):
-        raise ValueError(f"{word} is not a number from 0 to 10")
-    return int(word)
-
-
-def _run(word: str, places: Mapping[str, int]) -> slice:
-    first, _, last = word.partition("..")
-    for end in (first, last):
-        if end not in places:
-            raise ValueError(f"{end} is not in the list of concepts; other nouns go after +")
-    if places[first] > places[last]:
-        raise ValueError(f"{word} runs backwards")
-    return slice(places[first], places[last] + 1)
