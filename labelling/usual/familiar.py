@@ -1,30 +1,39 @@
-"""List the nouns that usual.tsv covers, each with the start of the definition it is taken in.
+"""List the nouns that usual.tsv covers, with their senses; or store a labeller's choices among them.
 
-    python labelling/usual/familiar.py
+    pip install wordfreq==3.1.1
+    python labelling/usual/familiar.py > words.txt
+    python labelling/usual/familiar.py MARKS...
 
-They are the unlabelled lower-case nouns, compounds included, that have several senses, at least one
-of them concrete, and whose words are all in the morphology dictionary or the tag lexicon.
+They are the common, unlabelled, lower-case nouns that have several senses. Each line of the marks
+has a noun and the number of its usual sense. Only choices that the rules would not make are stored.
 """
 
 import re
+import sys
+from pathlib import Path
 
-from quantmap.english.lexicon import CONCRETE, load_lexicon, word_key
+from wordfreq import zipf_frequency
+
+from quantmap.english.lexicon import load_lexicon, word_key
 from quantmap.english.norms import labelled_senses
-from quantmap.english.senses import find_sense
-from quantmap.language.morphology import lemmas, usual_tags
+from quantmap.english.senses import USUAL, by_rules, usual_senses
 
-WIDTH = 44  # of a definition, in characters
+WIDTH = 60  # of a definition, in characters
+LEAST_ZIPF = 2.9  # about once in a million words
 
 lexicon = load_lexicon()
 
 
+def senses(word: str) -> list[str]:
+    return sorted(sense for sense in lexicon.senses(word) if not lexicon[sense].is_instance)
+
+
 def is_familiar(word: str) -> bool:
-    senses = lexicon.senses(word)
     return (
-        len(senses) > 1
+        len(senses(word)) > 1
         and word not in labelled_senses()
-        and all(part in usual_tags() or lemmas(part) for part in word.split("_"))
-        and any(lexicon[sense].field in CONCRETE for sense in senses)
+        and len(word) > 2
+        and zipf_frequency(word.replace("_", " "), "en") >= LEAST_ZIPF + ("_" in word)
         and any(spelling.islower() for spelling in lexicon.spellings(word))
     )
 
@@ -34,6 +43,14 @@ def shortened(definition: str) -> str:
     return bare if len(bare) <= WIDTH else bare[: WIDTH + 1].rsplit(" ", 1)[0]
 
 
-for word in sorted(filter(is_familiar, {*map(word_key, lexicon.nouns)})):
-    if found := find_sense(word):
-        print(word, shortened(lexicon[found.sense].definition), sep="\t")
+if sys.argv[1:]:
+    marks = (line.split() for name in sys.argv[1:] for line in Path(name).read_text().splitlines())
+    chosen = {word: senses(word)[int(number) - 1] for word, number in marks if int(number)}
+    rows = sorted((usual_senses() | chosen).items())
+    heading = USUAL.read_text().partition("word\tsense\n")[:2]
+    lines = [f"{word}\t{sense}\n" for word, sense in rows if sense != by_rules(word)]
+    USUAL.write_text("".join([*heading, *lines]))
+else:
+    for word in sorted(filter(is_familiar, {*map(word_key, lexicon.nouns)})):
+        said = (f"{n} {shortened(lexicon[s].definition)}" for n, s in enumerate(senses(word), 1))
+        print(word, *said, sep=" | ")

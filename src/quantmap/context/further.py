@@ -47,7 +47,8 @@ class Further:
         centred = filled.profiles[::step] - filled.profiles[::step].mean(axis=0)
         covariance = centred.T @ centred + RIDGE * len(centred) * np.eye(filled.shared)
         projection = np.linalg.solve(covariance, centred.T).astype(np.float32)
-        return cls((projection @ from_bytes(filled.values[::step, :, 0])).T.copy(), shared_wordings)
+        blocks = np.array_split(filled.values[::step, :, 0].T, 1 + len(filled.features) // BLOCK)
+        return cls(np.vstack([from_bytes(each) @ projection.T for each in blocks]), shared_wordings)
 
     def predict(
         self, kinds: Kinds, after: np.ndarray, features: Features, pairs: Pairs

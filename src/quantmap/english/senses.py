@@ -103,8 +103,10 @@ def kind_names(sense: str) -> set[str]:
 
 
 def _usual(word: str) -> str | None:
-    if found := labelled_senses().get(word) or usual_senses().get(word):
-        return found
+    return labelled_senses().get(word) or usual_senses().get(word) or by_rules(word)
+
+
+def by_rules(word: str) -> str | None:
     senses = load_lexicon().senses(word)
     # A sense that was labelled under a tag is not what the bare word usually means.
     senses = [sense for sense in senses if (word, sense) not in _tagged_senses()] or senses

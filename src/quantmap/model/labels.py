@@ -68,7 +68,7 @@ class Labels:
             share_of(probabilities, weights).round(DECIMALS).clip(LOWEST[labels], HIGHEST[labels])
         )
         usual = (np.bincount(columns, norms.quantifiers) / np.bincount(columns))[columns[first]]
-        order = np.argsort(cells := rows * len(norms.features) + columns, kind="stable")
+        order = np.argsort(cells := rows.astype(int) * len(norms.features) + columns, kind="stable")
         return cls(
             norms.concepts,
             norms.features,

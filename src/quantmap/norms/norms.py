@@ -151,7 +151,10 @@ class Norms:
     def cells(self, concepts: Sequence[str], features: Sequence[str]) -> tuple[np.ndarray, ...]:
         """Each pair's row among `concepts` and column among `features`; -1 where it has none."""
         wanted = zip((concepts, features), self._coded, strict=True)
-        return tuple(pd.Index(names).get_indexer(own)[codes] for names, (codes, own) in wanted)
+        return tuple(
+            pd.Index(names).get_indexer(own).astype(np.int32)[codes]
+            for names, (codes, own) in wanted
+        )
 
     @cached_property
     def _coded(self) -> list[tuple[np.ndarray, pd.Index]]:

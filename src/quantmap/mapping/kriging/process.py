@@ -15,7 +15,7 @@ import numpy as np
 from quantmap.core.arrays import objects, places
 from quantmap.mapping.kriging import teaching
 from quantmap.mapping.kriging.claims import Claims, read_claims
-from quantmap.mapping.kriging.filling import NEIGHBOURS, Filled, judged_cells
+from quantmap.mapping.kriging.filling import NEIGHBOURS, Filled
 from quantmap.mapping.kriging.link import Link, from_kriging
 from quantmap.mapping.kriging.scale import from_bytes, moments, weighted_sum
 from quantmap.mapping.kriging.teaching import Lessons
@@ -266,16 +266,18 @@ class Kriging(CellMethod):
     def _calibrated(self, training: Training) -> Self:
         """With the link fitted on labels whose concept, wording or both pass for new."""
         filled, random = self.filled, np.random.default_rng(training.options.seed)
-        judged = judged_cells(training.norms, filled.concepts, filled.features)
-        labels = np.full((len(filled.concepts), len(filled.features)), -1, np.int8)
-        for column, cells in enumerate(judged):
-            labels[cells.rows[cells.is_asked], column] = cells.quantifiers[cells.is_asked]
-        del judged
+        norms = training.norms
+        down, along = norms.cells(filled.concepts, filled.features)
+        is_asked = (down >= 0) & (along >= 0) & norms.pairs["exhaustive"].to_numpy()
+        counts = np.bincount(down[is_asked], minlength=len(filled.concepts))
         # Half are the concepts with most labels, as the others have few beyond the shared ones.
         rows = np.union1d(
-            np.argsort(-(labels >= 0).sum(axis=1), kind="stable")[: HELD_OUT_CONCEPTS // 2],
-            random.permutation(len(labels))[: HELD_OUT_CONCEPTS // 2],
+            np.argsort(-counts, kind="stable")[: HELD_OUT_CONCEPTS // 2],
+            random.permutation(len(counts))[: HELD_OUT_CONCEPTS // 2],
         )
+        is_asked &= np.isin(down, rows)
+        labels = np.full((len(rows), len(filled.features)), -1, np.int8)
+        labels[np.searchsorted(rows, down[is_asked]), along[is_asked]] = norms.quantifiers[is_asked]
         # People ask about a feature more often if more things have it.
         breadth = filled.usual[:, 0].clip(0.02)
         columns = np.sort(
@@ -286,7 +288,7 @@ class Kriging(CellMethod):
 
         def side(columns: np.ndarray, is_held_out: bool) -> tuple[np.ndarray, Side]:
             features = training.features.take(filled.features[column] for column in columns)
-            return labels[np.ix_(rows, columns)], self.columns(features, is_held_out)
+            return labels[:, columns], self.columns(features, is_held_out)
 
         shared, further, worded = (
             side(np.arange(filled.shared), False),
