@@ -31,6 +31,7 @@ def main() -> None:
     arguments, lexicon = parser.parse_args(), load_lexicon()
     rows = read_rows(LISTS / f"{arguments.list}.tsv")
     acceptable = {row["word"]: row["acceptable"].split() for row in rows}
+    print(f"WordNet lacks the usual sense of {sum(s == ['none'] for s in acceptable.values())}")
     ambiguous = [word for word in acceptable if lexicon.senses(word)[1:]]
     methods: dict[str, Callable[[str], str | None]] = {
         "WordNet's first sense": lambda word: lexicon.senses(word)[0],

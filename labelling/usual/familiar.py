@@ -45,7 +45,7 @@ def shortened(definition: str) -> str:
 
 if sys.argv[1:]:
     marks = (line.split() for name in sys.argv[1:] for line in Path(name).read_text().splitlines())
-    chosen = {word: senses(word)[int(number) - 1] for word, number in marks if int(number)}
+    chosen = {word: senses(word)[int(number) - 1] for word, number, *_ in marks if int(number)}
     rows = sorted((usual_senses() | chosen).items())
     heading = USUAL.read_text().partition("word\tsense\n")[:2]
     lines = [f"{word}\t{sense}\n" for word, sense in rows if sense != by_rules(word)]
