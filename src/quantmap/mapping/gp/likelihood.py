@@ -10,7 +10,8 @@ from scipy.linalg import blas, lapack
 from quantmap.mapping.gp.process import KernelWeights
 from quantmap.mapping.gp.similarity import Wordings
 
-BLOCK_PAIRS, BLOCKS = 360, 12
+BLOCK_PAIRS, BLOCKS = 180, 20
+BAND = 30  # concepts in a block of a dense grid
 STEPS = 15
 SMALL_TRIANGLE = 32
 LEAST_NOISE = 0.05
@@ -77,7 +78,7 @@ def _invert_triangle(upper: np.ndarray) -> None:
 def _tiles(rows: np.ndarray, columns: np.ndarray, seed: int) -> list[np.ndarray]:
     """Of the grid, each with enough of a feature's concepts and of a concept's features."""
     random = np.random.default_rng(seed)
-    band = random.permutation(rows.max() + 1)[rows] // 60
+    band = random.permutation(rows.max() + 1)[rows] // BAND
     is_dense = len(rows) > DENSE_FROM * (rows.max() + 1) * (columns.max() + 1)
     order = np.lexsort((columns, band * is_dense))
     blocks = np.array_split(order, -(-len(order) // BLOCK_PAIRS))
