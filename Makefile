@@ -1,6 +1,7 @@
 # Each target sets up .venv first. It needs only Python 3.11 to 3.13 and make.
 PYTHON ?= $(shell command -v python3.11 || command -v python3.12 || command -v python3.13 || command -v python3)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+INSTALL ?= .venv/bin/pip install --quiet --constraint constraints.txt
 LOWEST_TESTS ?= compression downloads encoder language norms outputs vectors
 
 .PHONY: run parser test test-quick lint test-slurm test-install test-lowest torch test-llm
@@ -10,12 +11,12 @@ run: .venv/installed
 
 # For `quantmap generics`: spaCy and its English model.
 parser: .venv/installed
-	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[parser]'
+	$(INSTALL) --editable '.[parser]'
 	.venv/bin/python -c 'import en_core_web_sm' 2>/dev/null || .venv/bin/python -m spacy download en_core_web_sm
 
 # For encoders' layers.
 torch: .venv/installed
-	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[torch]'
+	$(INSTALL) --editable '.[torch]'
 
 # More workers than cores, as some wait for a lock or for Snakemake.
 test: .venv/installed
@@ -36,7 +37,7 @@ test-slurm: .venv/installed
 
 # Serves a small chat model on loopback, a download of 700 MB, and has it label some pairs.
 test-llm: torch
-	.venv/bin/pip install --quiet --constraint constraints.txt 'transformers[serving]'
+	$(INSTALL) 'transformers[serving]'
 	QUANTMAP_TEST_LLM=HuggingFaceTB/SmolLM2-360M-Instruct .venv/bin/pytest tests/test_llm_server.py
 
 # Installs a wheel and a git URL outside the checkout, and runs the starter study from each.
@@ -55,9 +56,11 @@ test-lowest:
 	pytest -q -m 'not slow' $(LOWEST_TESTS:%=tests/test_%.py) && \
 	quantmap init "$$scratch/study" && cd "$$scratch/study" && snakemake --dry-run --quiet
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/pyvenv.cfg:
 	@"$(PYTHON)" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' || \
 	  { echo "quantmap needs Python 3.11, 3.12 or 3.13, and $(PYTHON) is not one. Name one: make PYTHON=/path/to/python3.13" >&2; exit 1; }
 	"$(PYTHON)" -m venv .venv
-	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+
+.venv/installed: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) --editable '.[dev]'
 	touch $@

@@ -10,6 +10,7 @@ from pathlib import Path
 from snakemake.io import apply_wildcards
 
 from quantmap import QuantmapError
+from quantmap.core.collecting import spare_the_collector
 from quantmap.study.checks import check_cluster_folder
 from quantmap.files.fingerprints import Fingerprints
 from quantmap.study.inputs import Inputs
@@ -29,6 +30,7 @@ def checked(step, *arguments):
         sys.exit(1)
 
 
+spare_the_collector()
 PARAMS, OVERRIDES = checked(read_params, Path("params.yaml"), config)
 STUDY, INPUTS = PARAMS.chosen, checked(Inputs, PARAMS)
 ROOT, LOGS, REPORTS = (Path(top, PARAMS.study) for top in ("data/processed", "logs", "reports"))

@@ -1,7 +1,5 @@
 """The `quantmap` command."""
 
-import atexit
-import gc
 import logging
 import os
 import sys
@@ -10,6 +8,7 @@ from typing import Any
 import click
 
 from quantmap.cli import asking, building, generics, labelling, reasoning, scoring, tables
+from quantmap.core.collecting import spare_the_collector
 from quantmap.core.errors import QuantmapError
 
 
@@ -47,9 +46,7 @@ class _Group(click.Group):
 @click.version_option(package_name="quantmap")
 def main() -> None:
     """From how words are used to quantified statements: all cats are mammals, no snail flies."""
-    # Libraries make a great many lasting objects, which the collector would go through again and again.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    spare_the_collector()
     log = logging.getLogger("quantmap")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

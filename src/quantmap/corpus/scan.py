@@ -19,7 +19,8 @@ from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import BLOCK_BYTES, END, Block, Parsed, read_blocks
 from quantmap.corpus.checks import warn_of_empty_classes, warn_of_missing_lemmas
 from quantmap.corpus.formats import FORMATS, CorpusFile
-from quantmap.corpus.parts import FREQUENCIES, Frequencies, write_part
+from quantmap.corpus.frequencies import Frequencies
+from quantmap.corpus.parts import FREQUENCIES, write_part
 from quantmap.corpus.tally import LONGEST_SENTENCE, Tally
 from quantmap.corpus.vertical import parse_vertical
 from quantmap.files import storage

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from quantmap.corpus.parts import FREQUENCIES
 from quantmap.language.lookup import candidates, match
 
 FILE = "vocabulary.parquet"
@@ -49,7 +50,7 @@ def choose_vocabulary(
     scans: Sequence[Path], targets: int, contexts: int, concepts: Iterable[str] = ()
 ) -> Vocabulary:
     """The most frequent words, ties in alphabetical order, and `concepts` whatever their rank."""
-    from quantmap.corpus.parts import FREQUENCIES, Frequencies  # whoever only reads needs no numba
+    from quantmap.corpus.frequencies import Frequencies  # whoever only reads needs no numba
 
     frequencies = Frequencies()
     for scan in scans:

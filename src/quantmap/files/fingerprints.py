@@ -23,6 +23,7 @@ _IGNORED = sys.stdlib_module_names | set(
 # What an import brings into play, where that is not one distribution of the same name.
 _DISTRIBUTIONS = {
     "backports": ["backports.zstd"],
+    "markdown_it": ["markdown-it-py"],
     "numba": ["numba", "llvmlite"],
     "pandas": ["pandas", "pyarrow"],
     "ruamel": ["ruamel.yaml"],

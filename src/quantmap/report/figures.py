@@ -57,6 +57,9 @@ def draw_all(report: Report) -> list[Drawing]:
 def _render(name: str, caption: str, axes: Axes) -> Drawing:
     figure, files = axes.get_figure(root=True), []
     assert figure
+    # Laid out once. With its engine on, each format would lay it out and draw it twice.
+    figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+    figure.set_layout_engine(None)
     for format, date in (("svg", "Date"), ("pdf", "CreationDate")):
         figure.savefig(buffer := io.BytesIO(), format=format, metadata={date: None})
         files.append(buffer.getvalue())

@@ -11,6 +11,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from quantmap.core.collecting import spare_the_collector
 from quantmap.core.errors import QuantmapError
 from quantmap.files.fingerprints import stamp
 from quantmap.files.storage import MANIFEST
@@ -25,6 +26,7 @@ def running(snakemake: Any) -> Iterator[SimpleNamespace]:
     Inputs are paths, and an earlier job's is its folder. The result stands only if the inputs and
     the code are still those of its key.
     """
+    spare_the_collector()
     out, params = Path(snakemake.output[0]).parent, dict(snakemake.params.items())
     provenance = params.pop("provenance")
     inputs = SimpleNamespace(**{name: _paths(item) for name, item in snakemake.input.items()})
