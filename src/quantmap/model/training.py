@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -68,15 +67,12 @@ def fit_model(
     concepts, names = concepts.take(usable_norms.concepts), kind._features_of(usable_norms)
     features = Embedded(names, {k: feature_vectors(source, names) for k, source in sources.items()})
     training = _training(usable_norms, concepts, features, sources, options)
-    # Modifiers are learnt beside the method, on a second core if there is one.
-    with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
-        has_examples = bool(norms.restricted) and next(iter(sources.values()), None) in (
-            Definitions(),
-            Glosses(),
-        )
-        shared = pool.submit(lambda: shared_examples(usable_norms).fit() if has_examples else None)
+    is_defined = next(iter(sources.values()), None) in (Definitions(), Glosses())
+    with threadpool_limits(1):
+        # Before the method, so that the two do not need their memory at once.
+        on_shared = shared_examples(usable_norms).fit() if norms.restricted and is_defined else None
         fitted, thresholds, completed = _fit(kind, training)
-        modifiers, on_shared = None, shared.result()
+        modifiers = None
         if on_shared and isinstance(fitted, Kriging):
             modifiers = Modifiers.fit(usable_norms, on_shared, fitted, features)
     return Fitted(

@@ -27,6 +27,8 @@ class Embedded:
 
     def take(self, names: Iterable[str]) -> "Embedded":
         rows = [self.rows[name] for name in names]
+        if rows == list(range(len(self))):  # a large table's vectors take 100 MB
+            return self
         vectors = {space: matrix[rows] for space, matrix in self.vectors.items()}
         return replace(self, names=[self.names[row] for row in rows], vectors=vectors)
 

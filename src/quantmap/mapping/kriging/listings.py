@@ -61,3 +61,10 @@ class Listings:
             found[cells, 4] = np.log1p(100 * support[neighbours[cells]].mean(axis=1))
             found[cells, 5] = np.log1p(300 * support.mean())
         return found
+
+    def are_like(self, rows: np.ndarray, features: list[str]) -> np.ndarray:
+        """(rows, features): whether the concept was listed with something much like the feature."""
+        found = np.zeros((self.concepts + 1, len(features)), bool)
+        for column, name in enumerate(features if (rows >= 0).any() else ()):
+            found[self.rows[self.wordings.cosines(name, in_roles) > 2 * LEAST_MATCH], column] = True
+        return found[rows]

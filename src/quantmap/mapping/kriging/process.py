@@ -301,10 +301,14 @@ class Kriging(CellMethod):
             (known, worded),
             (new, worded),
         ):
-            # Each feature counts alike, and the rare cells that a definition speaks of are all kept.
+            # Each feature counts alike, and the rare cells that a definition or a listing speaks of are
+            # all kept.
             chances = CELLS / gold.shape[1] / (gold >= 0).sum(axis=0).clip(1)
             claims, mentions = read_claims(concepts, predicates.items)
-            kept = ((random.random(gold.shape) < chances) | (mentions == 1)) & (claims < 0)
+            is_rare = (mentions == 1) | filled.listings.are_like(
+                subjects.own, predicates.items.names
+            )
+            kept = ((random.random(gold.shape) < chances) | is_rare) & (claims < 0)
             down, along = np.nonzero(kept & (gold >= 0))
             values = self.values(subjects.weights, predicates.weights)[down, along]
             asked = down, along, values, mentions[down, along]

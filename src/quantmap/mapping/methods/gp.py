@@ -31,7 +31,7 @@ from quantmap.quantifiers.scale import NO, SOME
 from quantmap.vectors.embedded import Embedded
 
 # Of pairs, concepts, features, and concepts x features.
-LIMITS, DENSE_LIMITS = (500_000, 3_000, 5_000, 8_000_000), (8_000_000, 10_000, 20_000, 5_000_000)
+LIMITS, DENSE_LIMITS = (500_000, 3_000, 5_000, 8_000_000), (8_000_000, 10_000, 25_000, 5_000_000)
 NEIGHBOURS = 5
 ENOUGH_LABELS = 10
 # In the members' standard deviations: how far below their mean trust is even, at most; and how
