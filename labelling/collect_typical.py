@@ -1,4 +1,4 @@
-"""Store the typical nouns of some features, from the guideline's notation.
+"""Store the typical nouns or the exceptions of some features, from the guideline's notation.
 
 python labelling/collect_typical.py OUT.txt FILE...
 """

@@ -169,6 +169,7 @@ def test_a_kind_is_not_taken_for_one_that_is_like_it(english):
         (["Pip is a mammal", "Pip is a whale"], "Pip has legs", 0, 0.1),
         (["Zibs hum", "Fleps are zibs", "Pip is a flep"], "Pip hums", 0.8, 1),
         (["Zibs hum", "Fleps are zibs", "Fleps do not hum", "Pip is a flep"], "Pip hums", 0, 0.1),
+        (["Few cats scratch", "Pip is a cat"], "Pip scratches", 0, 0.2),
         (["Zibs are fish", "Pip is a zib"], "Pip swims", 0.8, 1),
     ],
 )

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from quantmap.ask import induction
-from quantmap.ask.beliefs import LOWS, Belief, Beliefs, even_chances
+from quantmap.ask.beliefs import HIGHS, LOWS, Belief, Beliefs, even_chances
 from quantmap.core.arrays import objects
 from quantmap.language.phrasing import listed_kinds, predicate_phrase
 from quantmap.logic.forms import ANYTHING, EVERY, NONE, Atom, Claim, Has, Is, Range, literals
-from quantmap.quantifiers.scale import MOST
+from quantmap.quantifiers.scale import FEW, MOST, NO
 
 # A generic that is news is taken to hold of most or all (Cimpian et al. 2010); of all, nearly
 # always, if it names a kind.
@@ -146,7 +146,7 @@ class Supposing(Beliefs):
         for sentence, claim in self.premises:
             if len(claim.kinds) != 1 or claim.restriction != ANYTHING or claim.rival or claim.name:
                 continue
-            shares, kind = claim.shares, claim.kinds[0]
+            shares, kind = _as_meant(claim), claim.kinds[0]
             if shares and isinstance(getattr(claim.predicate, "part", claim.predicate), Atom):
                 each = literals(claim.predicate)
             else:  # if so many have both, at least so many have each
@@ -158,6 +158,13 @@ class Supposing(Beliefs):
                 own = shares and (shares if is_true else shares.of_the_rest())
                 found.append(Told(kind, atom, own, is_true or bool(own), sentence))
         return found
+
+
+def _as_meant(claim: Claim) -> Range | None:
+    """To logic "few" is under half, but whoever says it means fewer than that."""
+    if claim.shares and claim.holds == (NO, FEW):
+        return claim.shares._replace(high=min(claim.shares.high, HIGHS[FEW]))
+    return claim.shares
 
 
 def within(shares: Range, size: int) -> Belief:
