@@ -150,9 +150,9 @@ def _answer_each(
     **options: Any,
 ) -> None:
     """One sentence gets one answer or an error. A file gets a line of JSON for each of its lines."""
-    from quantmap.ask import sentences
+    from quantmap.ask.sentences import ask_sentences
 
-    text, ask = " ".join(sentence), getattr(sentences, name)
+    text, is_generic = " ".join(sentence), name == "quantify"
     if text and file:
         raise click.UsageError("give a sentence or --file, not both")
     if text not in ("", "-") and not (len(text) < 200 and Path(text).is_file()):
@@ -168,7 +168,8 @@ def _answer_each(
     failed = 0
     for start in progress(range(0, len(lines), BATCH), "batches"):
         batch = lines[start : start + BATCH]
-        answers = ask(model._answerer, [line for _, line in batch], context or "", **options)
+        texts = [line for _, line in batch]
+        answers = ask_sentences(model._answerer, texts, is_generic, context or "", **options)
         for (number, line), found in zip(batch, answers, strict=True):
             if not isinstance(found, QuantmapError):
                 _print_reading(found, as_json, one_line=True)
