@@ -47,13 +47,14 @@ class Table:
         knows_modifiers: bool,
         is_filled: bool = False,
         language: str = ENGLISH,
+        labels: Labels | None = None,
     ) -> Self:
         """`trained` is the part of `norms` whose concepts have vectors."""
         # A dense table has too many to inflect in advance.
         spellings = {} if norms.is_dense or language != ENGLISH else norms.spellings
         judged = trained.judged_features[len(trained.shared_features) :] if is_filled else []
         return cls(
-            Labels.of(norms),
+            labels or Labels.of(norms),
             trained.concepts,
             trained.main_features,
             judged,

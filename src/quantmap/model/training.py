@@ -22,6 +22,7 @@ from quantmap.mapping.method import FOLDER, Method, Training, find_method
 from quantmap.mapping.options import Options
 from quantmap.mapping.thresholding import QuantifierThresholds
 from quantmap.model.fitted import Fitted
+from quantmap.model.labels import Labels
 from quantmap.model.table import Table
 from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
@@ -67,9 +68,10 @@ def fit_model(
     concepts, names = concepts.take(usable_norms.concepts), kind._features_of(usable_norms)
     features = Embedded(names, {k: feature_vectors(source, names) for k, source in sources.items()})
     training = _training(usable_norms, concepts, features, sources, options)
+    # The labels and the modifiers come before the method, so as not to need their memory beside it.
+    labels = Labels.of(norms)
     is_defined = next(iter(sources.values()), None) in (Definitions(), Glosses())
     with threadpool_limits(1):
-        # Before the method, so that the two do not need their memory at once.
         on_shared = shared_examples(usable_norms).fit() if norms.restricted and is_defined else None
         fitted, thresholds, completed = _fit(kind, training)
         modifiers = None
@@ -87,6 +89,7 @@ def fit_model(
             modifiers is not None,
             isinstance(fitted, Kriging),
             language,
+            labels,
         ),
         Held(norms),
         concepts,
