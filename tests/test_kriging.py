@@ -239,3 +239,14 @@ def test_a_wrong_line_of_tenths_is_named(tmp_path, line, cause):
     (path := tmp_path / "t.txt").write_text(f"concepts: a b\n{line}\n")
     with pytest.raises(QuantmapError, match=f"line 2: .*{cause}"):
         read_tenths(path)
+
+
+def test_a_folder_of_labels_in_another_layout_is_named(tmp_path):
+    (tmp_path / "features.tsv").write_text("feature\ttype\nflies\tbehaviour\n")
+    (tmp_path / "labels").mkdir()
+    (path := tmp_path / "labels" / "1.tsv").write_text("concept\tfeatures\nowl\tflies\n")
+    with pytest.raises(QuantmapError, match="needs the columns"):
+        quantmap.read_norms(tmp_path)
+    path.write_text("")
+    with pytest.raises(QuantmapError, match="must start with"):
+        read_tenths(path)

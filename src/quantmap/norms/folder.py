@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from quantmap.core.errors import QuantmapError
 from quantmap.files import storage
 from quantmap.files.lfs import check_fetched
 from quantmap.language.names import normalise, split_sense
@@ -54,6 +55,10 @@ def read_labels(features_file: Path, *paths: Path, weights: "Weights") -> "Norms
 
     shared = {row["feature"]: row["type"] for row in read_rows(features_file)}
     listed = list(rows_in(LABELS, "again"))
+    if not all(row.keys() >= {"concept", *QUANTIFIERS} for row in listed):
+        raise QuantmapError(
+            f"{features_file.parent / LABELS} needs the columns concept, {', '.join(QUANTIFIERS)}"
+        )
     concepts = sorted({row["concept"] for row in listed})
     row_of = {concept: row for row, concept in enumerate(concepts)}
     synonyms, rewordings = (

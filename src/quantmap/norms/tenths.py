@@ -30,7 +30,9 @@ class Judged(NamedTuple):
 
 def read_tenths(path: Path) -> tuple[list[str], list[Judged]]:
     check_fetched(path)
-    (_, heading), *lines = _lines(path)
+    (_, heading), *lines = [*_lines(path)] or [(1, "")]
+    if not heading.startswith(HEADING):
+        raise QuantmapError(f"{path} must start with a line of its {HEADING.rstrip(':')}")
     concepts, found = heading.removeprefix(HEADING).split(), []
     for number, line in lines:
         try:
