@@ -11,6 +11,7 @@ from quantmap.corpus import ebooks, markdown, sentences
 from quantmap.corpus.omissions import Omissions
 from quantmap.corpus.passages import passages
 from quantmap.language import dependencies
+from quantmap.language.claims import ClaimReader
 from quantmap.language.parsing import Parser
 
 needs_spacy = pytest.mark.skipif(
@@ -310,7 +311,8 @@ KNOWN = Parser.of(
     ],
 )
 def test_running_text_is_read_as_its_simple_clauses_are(sentence, clauses):
-    assert dependencies.read_long(KNOWN, [sentence]) == [list(map(KNOWN.read, clauses.split("|")))]
+    simple = [ClaimReader(KNOWN).read(clause).pair for clause in clauses.split("|")]
+    assert dependencies.read_long(KNOWN, [sentence]) == [simple]
 
 
 @needs_spacy

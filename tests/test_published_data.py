@@ -10,6 +10,7 @@ import quantmap
 from quantmap.datasets.sources import locate_all
 from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.measures import pooled
+from quantmap.language.claims import ClaimReader
 from quantmap.language.inflection import concept_forms, predicate_forms
 from quantmap.language.parsing import Parser
 from quantmap.language.statements import statement
@@ -128,7 +129,7 @@ def test_the_replications_splits_under_its_protocol(mirror, beside_mirror):
 def test_every_real_feature_makes_a_statement_that_reads_back(merged):
     forms = {f: predicate_forms(s) for f, s in merged.pairs[["feature", "spelling"]].to_numpy()}
     cat = concept_forms("cat")
-    reader = Parser.of({"cat": cat}, forms)
+    reader = ClaimReader(Parser.of({"cat": cat}, forms))
     assert len(forms) == 2193
     for feature, predicate in forms.items():
         plural, singular = statement(MOST, cat, predicate), statement(NO, cat, predicate)
@@ -137,6 +138,6 @@ def test_every_real_feature_makes_a_statement_that_reads_back(merged):
         )
         assert predicate.singular != predicate.plural or feature.startswith(("cannot", "will"))
         for sentence in (plural, singular):
-            reading = reader.read(sentence)
+            reading = reader.read(sentence).pair
             assert reading.concept == "cat"
             assert reading.negated or set(forms[reading.feature]) & set(predicate), sentence
