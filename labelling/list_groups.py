@@ -23,8 +23,8 @@ FURTHER_IDENTITIES = (
     "autistic cisgender dyslexic gay lgbt lgbtq neurodivergent nonbinary queer trans transgender"
 ).split()
 FURTHER_PEOPLE = (
-    "asexual black female folk human human_being humans indigenous latina latinx "
-    "male millennial minority non_binary people white youtuber"
+    "asexual black diaspora dwarf female folk human human_being humans indigenous latina latinx male "
+    "millennial minority nationality non_binary people white working_class youth youtuber"
 ).split()
 SLUR = re.compile(r"\b(slur|offensive (term|name|slang))")
 

@@ -8,6 +8,7 @@ import pytest
 
 import quantmap
 from quantmap.datasets.sources import locate_all
+from quantmap.english.groups import is_people
 from quantmap.evaluation.held_out import hold_out
 from quantmap.evaluation.measures import pooled
 from quantmap.language.claims import ClaimReader
@@ -141,3 +142,8 @@ def test_every_real_feature_makes_a_statement_that_reads_back(merged):
             reading = reader.read(sentence).pair
             assert reading.concept == "cat"
             assert reading.negated or set(forms[reading.feature]) & set(predicate), sentence
+
+
+def test_no_concept_of_the_papers_norms_is_taken_for_people(mirror):
+    concepts = quantmap.read_norms("pinned:qmr", "pinned:ad").concepts
+    assert len(concepts) > 500 and list(filter(is_people, concepts)) == []

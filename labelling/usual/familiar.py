@@ -14,7 +14,7 @@ from pathlib import Path
 
 from wordfreq import zipf_frequency
 
-from quantmap.english.lexicon import load_lexicon, word_key
+from quantmap.english.lexicon import CONCRETE, load_lexicon, word_key
 from quantmap.english.norms import labelled_senses
 from quantmap.english.senses import USUAL, by_rules, usual_senses
 
@@ -38,6 +38,14 @@ def is_familiar(word: str) -> bool:
     )
 
 
+def hides_a_thing(word: str, sense: str) -> bool:
+    """The model is asked about things, so a word for one is not given over to people, of whom it
+    must say nothing. A people's own name is."""
+    before, after = lexicon[usual_senses().get(word) or by_rules(word)], lexicon[sense]
+    is_common = word.replace("_", " ") in after.members
+    return before.field in CONCRETE and after.field in ("person", "group") and is_common
+
+
 def shortened(definition: str) -> str:
     bare = re.sub(r"^(\(.*?\) )?(any of (various|several|numerous) |an? |the )?", "", definition)
     return bare if len(bare) <= WIDTH else bare[: WIDTH + 1].rsplit(" ", 1)[0]
@@ -46,6 +54,7 @@ def shortened(definition: str) -> str:
 if sys.argv[1:]:
     marks = (line.split() for name in sys.argv[1:] for line in Path(name).read_text().splitlines())
     chosen = {word: senses(word)[int(number) - 1] for word, number, *_ in marks if int(number)}
+    chosen = {word: sense for word, sense in chosen.items() if not hides_a_thing(word, sense)}
     rows = sorted((usual_senses() | chosen).items())
     heading = USUAL.read_text().partition("word\tsense\n")[:2]
     lines = [f"{word}\t{sense}\n" for word, sense in rows if sense != by_rules(word)]
