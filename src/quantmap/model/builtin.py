@@ -95,3 +95,4 @@ def _train(folder: Path) -> None:
     fitted = fit_model(english_norms(), sources, DEFAULT_METHOD, Options())
     fitted.save(folder, force=True)
     english_filled(getattr(fitted.method, "filled", None))
+    english_norms.cache_clear()  # 300 MB, which answering has no use for
