@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 import quantmap
-from quantmap.ask.acceptability import FILE, TERMS, prior_means, terms
+from quantmap.ask.acceptability import FILE, TERMS, have_rivals, prior_means, terms
 from quantmap.ask.answers import is_label
 from quantmap.files import storage
 
@@ -18,7 +18,8 @@ found = (
 )
 features, shares, doubt = (found[name].to_numpy() for name in ("feature", "share", "p_no"))
 prior = prior_means(model._answerer, features, is_label(found["source"].to_numpy()))
-x, y = terms(features, shares, doubt, prior), ~found["kind"].isin(["partial", "false"])
+rivals = have_rivals(model._answerer, found["concept"].to_numpy(), features)
+x, y = terms(rivals, shares, doubt, prior), ~found["kind"].isin(["partial", "false"])
 fitted = LogisticRegression(C=10).fit(x[:, 1:], y)
 weights = dict(
     zip(TERMS, np.append(fitted.intercept_, fitted.coef_).round(3).tolist(), strict=True)

@@ -208,6 +208,16 @@ def test_bad_premises_are_named(model, given, named):
         model.infer("Some A are B", given)
 
 
+def test_a_part_that_some_have_is_said_of_living_kinds_alone(english):
+    said = [
+        "Deer have antlers",
+        "Grapes are made into wine",
+        "Coats have belts",
+        "Pies contain meat",
+    ]
+    assert list(english.quantify(said)["acceptable"] > 0.5) == [True, True, False, False]
+
+
 def test_what_is_not_known_has_no_figure(english):
     assert english.quantify("Pears are plums").acceptable is None
     found = english.infer("Some A are C", ["Some A are B", "Some B are C"])

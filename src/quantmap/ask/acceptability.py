@@ -12,6 +12,7 @@ import json
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from quantmap.quantifiers.scale import ALL, NO
 FILE = Path(__file__).parents[1] / "data" / "acceptability.json"
 TERMS = ("constant", "informativeness", "share", "doubt", "rivals")
 SAMPLE = 100  # kinds that stand for all, on a feature that not all were asked
+ALIVE = "is_alive"
 LEAST = 0.01  # a share that is as good as none
 
 
@@ -45,18 +47,16 @@ def acceptability(
             is_general, answerer.own_answers(queries.take(is_general), with_exceptions=False)
         )
     prior = prior_means(answerer, queries.features, is_label(answers.source))
-    affirmed = endorsed(terms(queries.features, answers.share, answers.probabilities[:, NO], prior))
+    rivals = have_rivals(answerer, queries.concepts, queries.features)
+    affirmed = endorsed(terms(rivals, answers.share, answers.probabilities[:, NO], prior))
     # A denial has a rival wherever it is not the whole truth.
-    denied = endorsed(terms(None, 1 - answers.share, answers.probabilities[:, ALL], 1 - prior))
+    denied = endorsed(terms(True, 1 - answers.share, answers.probabilities[:, ALL], 1 - prior))
     found[known] = np.where(negated[known], denied * (1 - affirmed), affirmed)
     return found
 
 
-def terms(
-    features: np.ndarray | None, shares: np.ndarray, doubt: np.ndarray, prior: np.ndarray
-) -> np.ndarray:
+def terms(has_rivals: Any, shares: np.ndarray, doubt: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """(pairs, TERMS). `doubt` is the chance that no member has the feature."""
-    has_rivals = 1 if features is None else each(_has_rivals, features).astype(float)
     informativeness = np.log((shares + LEAST) / (prior + LEAST))
     return np.column_stack(
         [np.ones(len(shares)), informativeness, shares, doubt, has_rivals * (1 - shares)]
@@ -87,10 +87,25 @@ def prior_means(answerer: Answerer, features: np.ndarray, is_labelled: np.ndarra
     return found
 
 
-def _has_rivals(feature: str) -> bool:
-    """A state, or a verb that only leads to a place or a means, names one of several ways to be."""
+def have_rivals(answerer: Answerer, concepts: np.ndarray, features: np.ndarray) -> np.ndarray:
+    """Whether the members that lack the feature have another in its place. A part that only some
+    lions have goes with sex or age, but one that only some jackets have is one design of several."""
+    found, is_part = (each(test, features).astype(bool) for test in (_is_one_way, _is_part))
+    if ALIVE in answerer.table.features and is_part.any():
+        names, codes = distinct(concepts[is_part])
+        found[is_part] = (answerer.own_answers(Queries.grid(names, [ALIVE])).share < 0.5)[codes]
+    return found
+
+
+def _is_one_way(feature: str) -> bool:
+    """A state, or a verb that only leads to a place or a means, names one of several ways to be.
+    What a thing grows or is made into does not."""
     verb, *rest = predicate_forms(feature).singular.split()
-    return verb == "is" or (len(rest) > 1 and rest[0] in LINKS)
+    return "into" not in rest and (verb == "is" or (len(rest) > 1 and rest[0] in LINKS))
+
+
+def _is_part(feature: str) -> bool:
+    return predicate_forms(feature).singular.startswith(("has ", "contains "))
 
 
 @cache

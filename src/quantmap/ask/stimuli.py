@@ -134,8 +134,9 @@ def _are_of(answerer: Answerer, labels: Labels, kind: str | None) -> np.ndarray:
 def _typed(answerer: Answerer, pairs: pd.DataFrame) -> pd.DataFrame:
     features, shares, steps = (pairs[name].to_numpy() for name in ("feature", "share", "step"))
     prior = acceptability.prior_means(answerer, features, np.ones(len(pairs), bool))
+    rivals = acceptability.have_rivals(answerer, pairs["concept"].to_numpy(), features)
     said = acceptability.endorsed(
-        acceptability.terms(features, shares, pairs["doubt"].to_numpy(), prior)
+        acceptability.terms(rivals, shares, pairs["doubt"].to_numpy(), prior)
     )
     is_accepted, is_rejected, is_harmful = (
         said >= 0.5 + CLEAR,
