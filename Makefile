@@ -18,9 +18,9 @@ parser: .venv/installed
 torch: .venv/installed
 	$(INSTALL) --editable '.[torch]'
 
-# More workers than cores, as some wait for a lock or for Snakemake.
+# More workers than cores, as some wait for a lock or for Snakemake. Idle BLAS threads would spin.
 test: .venv/installed
-	.venv/bin/pytest --numprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 4 --dist worksteal
 
 # Leaves out whole studies, the published data and the encoder.
 test-quick: .venv/installed

@@ -21,6 +21,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Each worker starts on its own stretch of the list. The whole studies open those after the
+    first, which builds english, so that no core is left waiting for one at the end."""
+    if (workers := int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))) < 2:
+        return
+    studies = [i for i in items if i.path.stem == "test_workflow" or "make_run" in i.name]
+    rest, size = [item for item in items if item not in studies], -(-len(items) // workers)
+    for worker in range(1, workers):
+        rest[worker * size : worker * size] = studies[worker - 1 :: workers - 1]
+    items[:] = rest
+
+
 @pytest.fixture(scope="session")
 def mirror():
     if not (folder := os.environ.get("QUANTMAP_MIRROR")) or not Path(folder).is_dir():

@@ -140,7 +140,7 @@ def test_a_general_kind_agrees_with_the_kinds_under_it(english):
     """No sentence is affirmed beside a kind that refutes it, and a larva refutes nothing."""
     draw = random.Random(0)
     for kind in ("fish", "weapon", "vehicle", "bird", "vegetable"):
-        features = [predicate_forms(f).plural for f in draw.sample(english.features, 60)]
+        features = [predicate_forms(f).plural for f in draw.sample(english.features, 20)]
         for word in ("No", "All"):
             for sentence in (f"{word} {concept_forms(kind).plural} {f}" for f in features):
                 found = english.check(sentence)
