@@ -208,6 +208,14 @@ def test_bad_premises_are_named(model, given, named):
         model.infer("Some A are B", given)
 
 
+def test_a_lettered_property_is_new_whatever_its_other_words(english):
+    near, far = (
+        english.infer(f"{kind} need vitamin X", "Horses need vitamin X").probability
+        for kind in ("Donkeys", "Beetles")
+    )
+    assert near > 0.7 > 0.4 > far
+
+
 def test_a_part_that_some_have_is_said_of_living_kinds_alone(english):
     said = [
         "Deer have antlers",

@@ -91,8 +91,11 @@ class Supposing(Beliefs):
         if isinstance(atom, Is) or not any(each.atom == atom for each in self._told):
             return found
         met = [*filter(None, (self.answerer.table.labels, self.answerer.own_labels))]
-        words = (word.rstrip("s") for word in re.split("[_-]", atom.feature))
-        is_met = all(any(word in labels.mentions for labels in met) for word in words)
+        words = re.split("[_-]", atom.feature)
+        is_met = all(any(word.rstrip("s") in labels.mentions for labels in met) for word in words)
+        # A lone letter names a made-up property, as in "has protein K", unless that has labels.
+        if any(re.fullmatch("[b-z]", word) for word in words):
+            is_met = any(atom.feature in labels.features for labels in met)
         return found if is_met else replace(found, known=found.known & False)
 
     def _settled(self, told: Told, size: int) -> tuple[Belief, bool]:
