@@ -81,8 +81,10 @@ def ask_pairs(
     queries = answerer.settle(replace(queries, notes=objects(p.notes for p in pairs)), context)
     answers = answerer.ask(queries)
 
-    results: list[Result] = [QuantmapError("; ".join(notes)) for notes in answers.notes]
-    rows = np.flatnonzero(answers.quantifier != NONE)
+    is_blank, results = answers.quantifier == NONE, dict[int, Result]()
+    for row in np.flatnonzero(is_blank).tolist():
+        results[row] = QuantmapError("; ".join(answers.notes[row]))
+    rows = np.flatnonzero(~is_blank)
     queries, answers = queries.take(rows), answers.take(rows)
     acceptable = np.full(len(rows), np.nan)
     if is_generic and len(rows):
@@ -94,17 +96,15 @@ def ask_pairs(
         sentence, pair = read[row]
         fields |= {"sentence": sentence, "negated": pair.negated, "stated": pair.stated}
         fields |= {"witnesses": has, "counterexamples": lacks}
-        results[row] = (
-            Generic(**fields, acceptable=None if np.isnan(would_say) else would_say)
-            if is_generic
-            else Verdict(**fields, probability=_probability(pair, **fields))
-        )
-    return results
+        if is_generic:
+            results[row] = Generic(**fields, acceptable=None if np.isnan(would_say) else would_say)
+        else:
+            chance = _probability(pair, fields["share"], fields["probabilities"])
+            results[row] = Verdict(**fields, probability=chance)
+    return [results[row] for row in range(len(read))]
 
 
-def _probability(
-    pair: ParsedSentence, share: float, probabilities: dict[str, float], **_: object
-) -> float:
+def _probability(pair: ParsedSentence, share: float, probabilities: dict[str, float]) -> float:
     if pair.holds is None:  # of one individual
         return 1 - share if pair.negated else share
     chances = list(probabilities.values())
