@@ -13,7 +13,7 @@ import numpy as np
 from quantmap.mapping.kriging.link import Link, from_kriging
 from quantmap.mapping.kriging.listings import Listings
 from quantmap.mapping.kriging.scale import as_bytes, from_bytes, graded_ranks, moments
-from quantmap.mapping.kriging.weights import nearest
+from quantmap.mapping.kriging.weights import nearest, sill_of
 from quantmap.quantifiers.logic import DECIMALS, share_of
 from quantmap.quantifiers.scale import MOST, QUANTIFIERS, SOME
 from quantmap.vectors.space import unit_rows
@@ -36,6 +36,7 @@ CALIBRATION_FEATURES, CALIBRATION_CELLS = 1000, 60  # and cells of each
 # for new wordings allows for some of that itself.
 AFFIRMED_FROM, DENIED_FROM, DENIED_BY_WORDING_FROM = 0.65, 0.99, 0.95
 MAJORITY_FROM = 0.6  # likewise of "most", where that is what the answer would say
+SILL_CONCEPTS = 150  # for a shared feature: as many as the others were judged on
 BLOCK = 256  # features that are filled in at once
 
 
@@ -56,6 +57,7 @@ class Filled:
     shared: int
     values: np.ndarray  # (concepts, features, moments), in bytes
     usual: np.ndarray  # (features, moments): the mean over concepts
+    sills: np.ndarray  # (features,): see `sill_of`
     usual_of_concept: np.ndarray  # (concepts, moments): the mean over features
     neighbours: np.ndarray  # (concepts, NEIGHBOURS)
     familiarity: np.ndarray  # how many labels each concept has that no list asked for
@@ -79,8 +81,12 @@ class Filled:
         kernel = _kernel(labels, listings)
         values = np.empty((len(concepts), len(features), 2), np.uint8)
         values[:, : len(shared)] = given
+        random = np.random.default_rng(seed)
+        some = random.permutation(len(concepts))[:SILL_CONCEPTS]
+        sills = [sill_of(kernel[np.ix_(some, some)] + NOISE * np.eye(len(some)), labels[some])]
         for start in range(0, len(columns), BLOCK):
-            found = _krige(kernel, columns[start : start + BLOCK])
+            found, sill = _krige(kernel, columns[start : start + BLOCK])
+            sills.append(sill)
             values[:, len(shared) + start :][:, :BLOCK] = as_bytes(found).transpose(2, 0, 1)
         filled = cls(
             concepts,
@@ -88,6 +94,7 @@ class Filled:
             len(shared),
             values,
             from_bytes(values.mean(axis=0, dtype=np.float32)),
+            np.concatenate(sills, dtype=np.float32),
             from_bytes(
                 np.array([np.ones(len(row), np.float32) @ row / len(row) for row in values])
             ),
@@ -99,7 +106,7 @@ class Filled:
         )
         if not columns:
             return filled
-        held_out = filled._held_out(kernel, columns, np.random.default_rng(seed))
+        held_out = filled._held_out(kernel, columns, random)
         return replace(filled, link=Link.fit(*held_out))
 
     def probabilities(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -135,7 +142,7 @@ class Filled:
     def _predictors(self, values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         names = np.array(self.features, object)[columns]
         listed = self.listings.predictors(names, rows, self.neighbours[rows])
-        return np.hstack([from_kriging(values, self.usual[columns, 0]), listed])
+        return np.hstack([from_kriging(values, self.usual[columns, 0], self.sills[columns]), listed])
 
     def _held_out(
         self, kernel: np.ndarray, columns: list[Judged], random: np.random.Generator
@@ -211,8 +218,8 @@ def _mean(judged: Judged) -> np.ndarray:
     return np.asarray(moments(judged.ranks[judged.is_asked]).mean(axis=0))
 
 
-def _krige(kernel: np.ndarray, columns: list[Judged]) -> np.ndarray:
-    """(features, moments, concepts)"""
+def _krige(kernel: np.ndarray, columns: list[Judged]) -> tuple[np.ndarray, np.ndarray]:
+    """The values, as (features, moments, concepts), and the features' sills."""
     from scipy import sparse
     from scipy.linalg import lapack
 
@@ -220,6 +227,10 @@ def _krige(kernel: np.ndarray, columns: list[Judged]) -> np.ndarray:
     solved = [
         lapack.sposv(_covariance(kernel, judged), moments(judged.ranks) - mean)[1]
         for judged, mean in zip(columns, means, strict=True)
+    ]
+    sills = [
+        np.mean((judged.ranks - mean[0]) * dual[:, 0])
+        for judged, mean, dual in zip(columns, means, solved, strict=True)
     ]
     values, rows = np.vstack(solved).ravel(), np.concatenate([j.rows for j in columns]).repeat(2)
     outputs = (2 * np.repeat(range(len(columns)), list(map(len, solved)))[:, None] + (0, 1)).ravel()
@@ -230,4 +241,4 @@ def _krige(kernel: np.ndarray, columns: list[Judged]) -> np.ndarray:
     duals.data[is_anchor.repeat(np.diff(duals.indptr))] = 0
     duals.eliminate_zeros()
     found += duals.tocsr() @ kernel
-    return np.asarray(found.reshape(len(columns), 2, -1) + means[..., None])
+    return found.reshape(len(columns), 2, -1) + means[..., None], np.array(sills)

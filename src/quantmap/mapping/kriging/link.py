@@ -28,12 +28,11 @@ class Link(Calibration):
         return cls(slopes, fitted.intercept_ - centre @ slopes)
 
 
-def from_kriging(values: np.ndarray, usual: np.ndarray) -> np.ndarray:
-    """Predictors, from each cell's `moments` and the mean rank of its feature."""
+def from_kriging(values: np.ndarray, usual: np.ndarray, sill: np.ndarray) -> np.ndarray:
+    """Predictors, from each cell's `moments`, and its feature's mean rank and sill."""
     rank, middling = values.T
     inside = rank.clip(0, ALL)
     ends = np.log(inside + 0.1), np.log(ALL - inside + 0.1)
     share = middling.clip(0, ALL) / (inside * (ALL - inside) + 0.3)
-    return np.column_stack(
-        [rank, *ends, middling, share.clip(0, 1.5), np.log(usual.clip(0) + 0.02)]
-    )
+    usual, sill = (np.log(each.clip(0) + 0.02) for each in (usual, sill))
+    return np.column_stack([rank, *ends, middling, share.clip(0, 1.5), usual, sill, sill * ends[0]])

@@ -19,7 +19,7 @@ from quantmap.mapping.kriging.filling import NEIGHBOURS, Filled
 from quantmap.mapping.kriging.link import Link, from_kriging
 from quantmap.mapping.kriging.scale import from_bytes, moments, weighted_sum
 from quantmap.mapping.kriging.teaching import Lessons
-from quantmap.mapping.kriging.weights import Directions, Weights, kriging_weights, nearest
+from quantmap.mapping.kriging.weights import Directions, Weights, kriging_weights, nearest, sill_of
 from quantmap.mapping.kriging.wordings import Wordings
 from quantmap.mapping.method import Answer, CellMethod, Prediction, Training
 from quantmap.mapping.smoothing import distinctiveness, probabilities_at
@@ -210,16 +210,11 @@ class Kriging(CellMethod):
             if not filled.link:
                 yield column, probabilities_at(values[:, 0].clip(0, ALL)), weight
                 continue
-            feature, usual = (
-                objects([names[column]]).repeat(len(values)),
-                np.full(len(values), ranks.mean()),
-            )
+            feature = objects([names[column]]).repeat(len(values))
+            sill = sill_of(among + teaching.NOISE * np.eye(len(among)), ranks)
+            kriged = from_kriging(values, *(np.full(len(values), x) for x in (ranks.mean(), sill)))
             listed = filled.listings.predictors(feature, subjects.own, self._neighbours(subjects))
-            yield (
-                column,
-                filled.link.probabilities(np.hstack([from_kriging(values, usual), listed])),
-                weight,
-            )
+            yield column, filled.link.probabilities(np.hstack([kriged, listed])), weight
 
     def _neighbours(self, subjects: Side) -> np.ndarray:
         own, near = subjects.own, subjects.weights.places
@@ -237,9 +232,8 @@ class Kriging(CellMethod):
     ) -> np.ndarray:
         filled, concepts, features = self.filled, subjects.items, predicates.items
         row, column, by_column = subjects.own[rows], predicates.own[columns], predicates.weights
-        usual = filled.usual[:, 0] - (overall := filled.usual[:, 0].mean())
-        usual = (overall + (usual[by_column.places] * by_column.weights).sum(axis=1))[columns]
-        kriged = from_kriging(values, usual)
+        usual, sill = (by_column.of(each)[columns] for each in (filled.usual[:, 0], filled.sills))
+        kriged = from_kriging(values, usual, sill)
         is_shared = (column >= 0) & (column < filled.shared)
         cases = is_shared, (column >= 0) & ~is_shared, column < 0, (column < 0) & (row < 0)
         distances = 1 - subjects.weights.nearness[rows], 1 - by_column.nearness[columns]

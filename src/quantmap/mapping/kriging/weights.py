@@ -26,6 +26,11 @@ class Weights(NamedTuple):
     def take(self, items: np.ndarray | slice) -> "Weights":
         return Weights(*(part[items] for part in self))
 
+    def of(self, values: np.ndarray) -> np.ndarray:
+        """Each item's kriged value, from one for every known item."""
+        mean = values.mean()
+        return np.asarray(mean + ((values[self.places] - mean) * self.weights).sum(axis=1))
+
     def dense(self) -> tuple[np.ndarray, np.ndarray]:
         """The known items that are used, and the weights as (items, those)."""
         used, columns = np.unique(self.places, return_inverse=True)
@@ -46,6 +51,13 @@ def kriging_weights(
     covariance = np.exp(gamma * (among.astype(float) - 1))
     np.fill_diagonal(covariance, 1 + noise)
     return np.linalg.solve(covariance, np.exp(gamma * (to_item - 1)))
+
+
+def sill_of(covariance: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+    """The likeliest factor on the kernel, for each column of ranks. It is large where like concepts
+    differ, as on a vague feature, and every kriged value of that feature is then less sure."""
+    centred = ranks - ranks.mean(axis=0)
+    return np.asarray((centred * np.linalg.solve(covariance, centred)).mean(axis=0))
 
 
 @dataclass(frozen=True)
