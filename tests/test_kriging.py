@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import minimize_scalar
+from scipy.stats import multivariate_normal
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
@@ -12,8 +14,9 @@ from quantmap import QuantmapError
 from quantmap.mapping import imputation, smoothing
 from quantmap.mapping.kriging import filling, scale, teaching
 from quantmap.mapping.kriging.claims import Claims
+from quantmap.mapping.kriging.listings import Listings
 from quantmap.mapping.kriging.process import Kriging
-from quantmap.mapping.kriging.weights import kriging_weights
+from quantmap.mapping.kriging.weights import kriging_weights, sill_of
 from quantmap.mapping.kriging.words import WordIndex, in_roles, phrasing
 from quantmap.norms.tenths import read_tenths, write_tenths
 from quantmap.quantifiers.scale import QUANTIFIERS
@@ -137,7 +140,7 @@ def test_among_many_concepts_a_missing_vector_comes_from_the_nearest(monkeypatch
 def test_a_listing_sways_its_kin_unless_kinds_have_the_feature_in_part(usual, sways):
     rows, ranks = np.arange(31), np.append(np.full(30, usual), 4)
     judged = filling.Judged(rows, ranks.astype(np.float32), ranks, rows < 30, rows == 30)
-    assert (filling._krige(KERNEL, [judged])[0, 0, 30] > usual + 0.5) == sways
+    assert (filling._krige(KERNEL, [judged])[0][0, 0, 30] > usual + 0.5) == sways
 
 
 def test_filling_in_is_kernel_ridge_regression():
@@ -146,13 +149,40 @@ def test_filling_in_is_kernel_ridge_regression():
         for n in range(12)
         for rows in [np.r_[:30, 40 + 5 * n : 45 + 5 * n]]
     ]
-    found = filling._krige(KERNEL, columns)
-    for judged, column in zip(columns, found, strict=True):
+    for judged, column, sill in zip(columns, *filling._krige(KERNEL, columns), strict=True):
         ridge, mean = KernelRidge(filling.NOISE, kernel="precomputed"), judged.ranks.mean()
         ridge.fit(KERNEL[np.ix_(judged.rows, judged.rows)], judged.ranks - mean)
         np.testing.assert_allclose(
             column[0], mean + ridge.predict(KERNEL[:, judged.rows]), atol=2e-3
         )
+        assert sill == pytest.approx(np.mean((judged.ranks - mean) * ridge.dual_coef_), rel=2e-3)
+
+
+def test_the_sill_is_the_likeliest_factor_on_the_kernel():
+    covariance, ranks = KERNEL[:50, :50] + 0.1 * np.eye(50), RANKS[:50, 0]
+
+    def surprise(sill):
+        return -multivariate_normal(np.full(50, ranks.mean()), sill * covariance).logpdf(ranks)
+
+    likeliest = minimize_scalar(surprise, bounds=(0.01, 50)).x
+    assert sill_of(covariance, ranks) == pytest.approx(likeliest, rel=1e-3)
+    assert sill_of(covariance, np.random.default_rng(0).permutation(ranks)) > 2 * likeliest
+
+
+def test_like_listings_say_how_many_have_a_feature_but_not_of_their_own_wording():
+    listed = {"gores_people": 1, "gores_horses": 1, "has_horns": 4, "gores_fish": 0}
+    listings = Listings(
+        WordIndex.of(list(listed), in_roles), np.arange(4), np.array([*listed.values()]), 4
+    )
+
+    def own_and_everyones(feature, is_held_out=False):
+        asked = np.array([feature], object), np.array([0]), np.array([[2]]), is_held_out
+        return listings.amounts(*asked).reshape(3, 4)[[0, 2]]
+
+    found = own_and_everyones("gores_walkers")
+    assert found[:, 0].all() and not found[:, 1:].any()
+    assert own_and_everyones("gores_people")[0, 0] > 0.9
+    assert not own_and_everyones("gores_people", is_held_out=True)[0].any()
 
 
 def test_a_new_item_is_placed_as_by_kernel_ridge_regression():

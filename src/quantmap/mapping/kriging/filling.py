@@ -15,7 +15,7 @@ from quantmap.mapping.kriging.listings import Listings
 from quantmap.mapping.kriging.scale import as_bytes, from_bytes, graded_ranks, moments
 from quantmap.mapping.kriging.weights import nearest, sill_of
 from quantmap.quantifiers.logic import DECIMALS, share_of
-from quantmap.quantifiers.scale import MOST, QUANTIFIERS, SOME
+from quantmap.quantifiers.scale import FEW, MOST, NO, QUANTIFIERS, SOME
 from quantmap.vectors.space import unit_rows
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ CALIBRATION_FEATURES, CALIBRATION_CELLS = 1000, 60  # and cells of each
 # for new wordings allows for some of that itself.
 AFFIRMED_FROM, DENIED_FROM, DENIED_BY_WORDING_FROM = 0.65, 0.99, 0.95
 MAJORITY_FROM = 0.6  # likewise of "most", where that is what the answer would say
+MINORITY_FROM = 0.6  # the chance of "few" or "some", from which it need not be known which
 SILL_CONCEPTS = 150  # for a shared feature: as many as the others were judged on
 BLOCK = 256  # features that are filled in at once
 
@@ -127,7 +128,8 @@ class Filled:
         is_denied = 1 - affirmed >= np.where(columns < 0, DENIED_BY_WORDING_FROM, DENIED_FROM)
         majority = probabilities[:, MOST:].sum(axis=1)
         is_affirmed = (affirmed >= AFFIRMED_FROM) & ((majority < 0.5) | (majority >= MAJORITY_FROM))
-        return np.asarray(is_shared | is_affirmed | is_denied)
+        is_minority = probabilities[:, FEW:MOST].sum(axis=1) >= MINORITY_FROM
+        return np.asarray(is_shared | is_affirmed | is_minority | is_denied)
 
     @cached_property
     def profiles(self) -> np.ndarray:
@@ -142,7 +144,9 @@ class Filled:
     def _predictors(self, values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         names = np.array(self.features, object)[columns]
         listed = self.listings.predictors(names, rows, self.neighbours[rows])
-        return np.hstack([from_kriging(values, self.usual[columns, 0], self.sills[columns]), listed])
+        return np.hstack(
+            [from_kriging(values, self.usual[columns, 0], self.sills[columns]), listed]
+        )
 
     def _held_out(
         self, kernel: np.ndarray, columns: list[Judged], random: np.random.Generator
@@ -193,7 +197,7 @@ def _kernel(labels: np.ndarray, listings: Listings) -> np.ndarray:
         listings.wordings,
     )
     terms = np.unique(index.terms, return_inverse=True)[1]
-    weights = index.weights * (listings.sides[index.names] < 2)
+    weights = index.weights * (listings.quantifiers[index.names] > NO)
     shape = len(labels), terms.max(initial=0) + 1
     words = normalize(sparse.csr_array((weights, (listings.rows[index.names], terms)), shape))
     kernel, by_word = (1 - BY_WORDS) * profiles @ profiles.T, words.T.tocsr()

@@ -1,7 +1,7 @@
 """From kriged values and further evidence to the probabilities of the five quantifiers."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ class Link(Calibration):
     """Multinomial logistic regression, fitted on cells that were held out of the kriging."""
 
     @classmethod
-    def fit(cls, predictors: np.ndarray, quantifiers: np.ndarray) -> Self:
+    def fit(cls, predictors: np.ndarray, quantifiers: np.ndarray, weights: Any = 1.0) -> Self:
         from sklearn.linear_model import LogisticRegression
 
         # One example of each quantifier at the centre, so that none is ever impossible.
@@ -24,7 +24,8 @@ class Link(Calibration):
         scale = predictors.std(axis=0, dtype=float) + 0.05
         x = np.vstack([(predictors - centre) / scale, np.zeros((len(every), len(centre)))])
         fitted = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cholesky", tol=3e-4)
-        slopes = fitted.fit(x, np.append(quantifiers, every)).coef_.T / scale[:, None]
+        weights = np.append(np.broadcast_to(weights, len(predictors)), np.ones(len(every)))
+        slopes = fitted.fit(x, np.append(quantifiers, every), weights).coef_.T / scale[:, None]
         return cls(slopes, fitted.intercept_ - centre @ slopes)
 
 

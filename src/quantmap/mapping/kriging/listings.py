@@ -1,5 +1,6 @@
 """The features that were listed for single concepts, as evidence on any feature with their words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
@@ -7,13 +8,15 @@ import numpy as np
 
 from quantmap.core.arrays import distinct
 from quantmap.mapping.kriging.words import WordIndex, in_roles
-from quantmap.quantifiers.scale import FEW, MOST, NO
+from quantmap.quantifiers.scale import FEW, MOST, QUANTIFIERS
 
 if TYPE_CHECKING:
     from quantmap.norms.norms import Norms
 
 SHARPNESS = 3  # the power of a cosine, so that one word in common counts for little
 LEAST_MATCH = 0.25
+SIDES = np.array([2, 1, 1, 0, 0])  # of each quantifier: a majority, a minority, or none
+PRIOR_WEIGHTS = 0.05, 0.1, 0.2  # of no evidence: for a concept, its neighbours, and everyone
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Listings:
 
     wordings: WordIndex  # an entry for each listed pair
     rows: np.ndarray
-    sides: np.ndarray  # 0 for most or all, 1 for few or some, and 2 for no
+    quantifiers: np.ndarray
     concepts: int
 
     @classmethod
@@ -33,7 +36,7 @@ class Listings:
         return cls(
             WordIndex.of([*pairs["feature"].iloc[kept].tolist(), *concepts], in_roles),
             np.append(rows[kept], np.arange(len(concepts))).astype(np.int32),
-            np.select([labels >= MOST, labels >= FEW, labels == NO], [0, 1, 2]).astype(np.int8),
+            labels.astype(np.int8),
             len(concepts),
         )
 
@@ -48,19 +51,45 @@ class Listings:
 
         A row of -1 has no listings. A feature that `is_held_out` is not evidence of itself.
         """
-        names, codes = distinct(features)
-        found, order = np.zeros((len(rows), 6), np.float32), np.argsort(codes, kind="stable")
-        for name, cells in zip(names, np.split(order, np.cumsum(np.bincount(codes))), strict=False):
-            cosines = self.wordings.cosines(name, in_roles)
-            near = np.flatnonzero(cosines > LEAST_MATCH)
-            near = near[cosines[near] < 0.999] if is_held_out else near
+        found = np.zeros((len(rows), 6), np.float32)
+        for cells, near, cosines in self._like(features, LEAST_MATCH, is_held_out):
             likest = np.zeros((self.concepts + 1, 3), np.float32)
-            np.maximum.at(likest, (self.rows[near], self.sides[near]), cosines[near])
+            np.maximum.at(likest, (self.rows[near], SIDES[self.quantifiers[near]]), cosines)
             support, own = np.maximum(likest[:, 0], likest[:, 1]) ** SHARPNESS, likest[rows[cells]]
             found[cells, :3], found[cells, 3] = own**SHARPNESS, own[:, 0]
             found[cells, 4] = np.log1p(100 * support[neighbours[cells]].mean(axis=1))
             found[cells, 5] = np.log1p(300 * support.mean())
         return found
+
+    def amounts(
+        self,
+        features: np.ndarray,
+        rows: np.ndarray,
+        neighbours: np.ndarray,
+        is_held_out: bool = False,
+    ) -> np.ndarray:
+        """For each cell: how the labels of like listings are spread from "few" to "all", for the
+        concept, its neighbours and everyone. Whatever attacks people, few of its kind do."""
+        found = np.zeros((len(rows), len(PRIOR_WEIGHTS), len(QUANTIFIERS) - FEW), np.float32)
+        for cells, near, cosines in self._like(features, 0, is_held_out):
+            votes = np.zeros((self.concepts + 1, len(QUANTIFIERS)), np.float32)
+            np.add.at(votes, (self.rows[near], self.quantifiers[near]), cosines**SHARPNESS)
+            votes = votes[:, FEW:]
+            found[cells, 0], found[cells, 2] = votes[rows[cells]], votes.sum(axis=0)
+            found[cells, 1] = votes[neighbours[cells]].sum(axis=1)
+        return (found / (found.sum(axis=2) + PRIOR_WEIGHTS)[..., None]).reshape(len(rows), -1)
+
+    def _like(
+        self, features: np.ndarray, least: float, is_held_out: bool
+    ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """For each distinct feature: its cells, the listings that are like it, and their cosines."""
+        names, codes = distinct(features)
+        order = np.argsort(codes, kind="stable")
+        for name, cells in zip(names, np.split(order, np.cumsum(np.bincount(codes))), strict=False):
+            cosines = self.wordings.cosines(name, in_roles)
+            near = np.flatnonzero(cosines > least)
+            near = near[cosines[near] < 0.999] if is_held_out else near
+            yield cells, near, cosines[near]
 
     def are_like(self, rows: np.ndarray, features: list[str]) -> np.ndarray:
         """(rows, features): whether the concept was listed with something much like the feature."""

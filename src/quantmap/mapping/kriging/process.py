@@ -8,41 +8,38 @@ cell is a weighted sum of the table, which a multinomial logit turns into probab
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from quantmap.core.arrays import objects, places
 from quantmap.mapping.kriging import teaching
+from quantmap.mapping.kriging.calibrating import calibrated
 from quantmap.mapping.kriging.claims import Claims, read_claims
 from quantmap.mapping.kriging.filling import NEIGHBOURS, Filled
 from quantmap.mapping.kriging.link import Link, from_kriging
 from quantmap.mapping.kriging.scale import from_bytes, moments, weighted_sum
 from quantmap.mapping.kriging.teaching import Lessons
-from quantmap.mapping.kriging.weights import Directions, Weights, kriging_weights, nearest, sill_of
+from quantmap.mapping.kriging.weights import (
+    Directions,
+    Side,
+    Weights,
+    kriging_weights,
+    nearest,
+    sill_of,
+)
 from quantmap.mapping.kriging.wordings import Wordings
 from quantmap.mapping.method import Answer, CellMethod, Prediction, Training
 from quantmap.mapping.smoothing import distinctiveness, probabilities_at
 from quantmap.quantifiers.logic import expected_rank, given_some
-from quantmap.quantifiers.scale import ALL, QUANTIFIERS
+from quantmap.quantifiers.scale import ALL, FEW, QUANTIFIERS
 from quantmap.vectors.embedded import Embedded
 
 if TYPE_CHECKING:
     from quantmap.norms.norms import Norms
 
 NEAREST, GAMMA, NOISE = 120, 1.25, 0.1  # for a new concept
-UNFAMILIAR_SHARE = 0.005  # of the known concepts are as far from the others as a far word is
-# What the link is fitted on: concepts that pass for new, wordings that do, and cells of each case.
-HELD_OUT_CONCEPTS, HELD_OUT_FEATURES, CELLS = 500, 1000, 20_000
 BLOCK = 100  # concepts that are kriged at once
-
-
-class Side(NamedTuple):
-    """The concepts or the features of a question, in terms of the table's."""
-
-    items: Embedded
-    own: np.ndarray  # each one's place in the table, or -1
-    weights: Weights
 
 
 @dataclass(frozen=True)
@@ -53,6 +50,7 @@ class Kriging(CellMethod):
     wordings: Wordings
     least_nearness: float = 0.0
     link: Link | None = None
+    amounts: Link | None = None  # how many have a feature in a new wording, given that any do
     claims: Claims | None = None
     lessons: Lessons | None = None  # a user's labels, given when the model is asked
 
@@ -63,7 +61,7 @@ class Kriging(CellMethod):
             training.concepts.take(filled.concepts),
             training.features.take(filled.features),
         )
-        return cls(filled, Directions.of(concepts), Wordings.of(features))._calibrated(training)
+        return calibrated(cls(filled, Directions.of(concepts), Wordings.of(features)), training)
 
     @classmethod
     def _features_of(cls, norms: "Norms") -> list[str]:
@@ -87,7 +85,7 @@ class Kriging(CellMethod):
         claims, mentions = (part[cells] for part in read_claims(concepts, features))
         if (chosen := ~is_inside).any():
             asked = rows[chosen], columns[chosen], values[chosen], mentions[chosen]
-            found[chosen] = self.link.probabilities(self._predictors(subjects, predicates, *asked))
+            found[chosen] = self._linked(subjects, predicates, *asked)
         if self.claims and (chosen := ~is_inside & (claims >= 0)).any():
             shared = np.where(is_shared, column, -1)[chosen]
             found[chosen] = self.claims.probabilities(claims[chosen], shared, values[chosen, 0])
@@ -126,12 +124,12 @@ class Kriging(CellMethod):
             among += weight * teaching.agreement(told[near], told[near])
             found.places[item], found.nearness[item] = near, cosines[near[0]]
             found.weights[item] = kriging_weights(cosines[near], among, GAMMA, NOISE)
-        return Side(concepts, own * (not is_held_out) - is_held_out, found)
+        return Side(concepts, own * (not is_held_out) - is_held_out, found, is_held_out)
 
     def columns(self, features: Embedded, is_held_out: bool = False) -> Side:
         own = places(self.filled.features, features.names)
         weights = self.wordings.weights(features, own, is_held_out)
-        return Side(features, own * (not is_held_out) - is_held_out, weights)
+        return Side(features, own * (not is_held_out) - is_held_out, weights, is_held_out)
 
     def values(self, rows: Weights, columns: Weights) -> np.ndarray:
         """(concepts, features, moments)"""
@@ -220,7 +218,33 @@ class Kriging(CellMethod):
         own, near = subjects.own, subjects.weights.places
         return np.where(own[:, None] >= 0, self.filled.neighbours[own], near[:, :NEIGHBOURS])
 
-    def _predictors(
+    def _linked(
+        self,
+        subjects: Side,
+        predicates: Side,
+        rows: np.ndarray,
+        columns: np.ndarray,
+        *evidence: np.ndarray,
+    ) -> np.ndarray:
+        """The probabilities of cells whose concept or wording is new."""
+        assert self.link
+        predictors = self.predictors(subjects, predicates, rows, columns, *evidence)
+        found = self.link.probabilities(predictors)
+        if self.amounts and (is_new := predicates.own[columns] < 0).any():
+            listed = self.like_amounts(subjects, predicates, rows[is_new], columns[is_new])
+            amounts = self.amounts.probabilities(np.hstack([predictors[is_new], listed]))
+            found[is_new, FEW:] = given_some(amounts)[:, FEW:] * (1 - found[is_new, :FEW])
+        return found
+
+    def like_amounts(
+        self, subjects: Side, predicates: Side, rows: np.ndarray, columns: np.ndarray
+    ) -> np.ndarray:
+        names, neighbours = objects(predicates.items.names), self._neighbours(subjects)
+        return self.filled.listings.amounts(
+            names[columns], subjects.own[rows], neighbours[rows], predicates.is_held_out
+        )
+
+    def predictors(
         self,
         subjects: Side,
         predicates: Side,
@@ -228,7 +252,6 @@ class Kriging(CellMethod):
         columns: np.ndarray,
         values: np.ndarray,
         mentions: np.ndarray,
-        is_held_out: bool = False,
     ) -> np.ndarray:
         filled, concepts, features = self.filled, subjects.items, predicates.items
         row, column, by_column = subjects.own[rows], predicates.own[columns], predicates.weights
@@ -238,7 +261,10 @@ class Kriging(CellMethod):
         cases = is_shared, (column >= 0) & ~is_shared, column < 0, (column < 0) & (row < 0)
         distances = 1 - subjects.weights.nearness[rows], 1 - by_column.nearness[columns]
         listed = filled.listings.predictors(
-            objects(features.names)[columns], row, self._neighbours(subjects)[rows], is_held_out
+            objects(features.names)[columns],
+            row,
+            self._neighbours(subjects)[rows],
+            predicates.is_held_out,
         )
         match = sum(
             (
@@ -256,76 +282,3 @@ class Kriging(CellMethod):
                 further[:, -2:] * (row < 0)[:, None],
             ]
         ).astype(np.float32)
-
-    def _calibrated(self, training: Training) -> Self:
-        """With the link fitted on labels whose concept, wording or both pass for new."""
-        filled, random = self.filled, np.random.default_rng(training.options.seed)
-        norms = training.norms
-        down, along = norms.cells(filled.concepts, filled.features)
-        is_asked = (down >= 0) & (along >= 0) & norms.pairs["exhaustive"].to_numpy()
-        counts = np.bincount(down[is_asked], minlength=len(filled.concepts))
-        # Half are the concepts with most labels, as the others have few beyond the shared ones.
-        rows = np.union1d(
-            np.argsort(-counts, kind="stable")[: HELD_OUT_CONCEPTS // 2],
-            random.permutation(len(counts))[: HELD_OUT_CONCEPTS // 2],
-        )
-        is_asked &= np.isin(down, rows)
-        labels = np.full((len(rows), len(filled.features)), -1, np.int8)
-        labels[np.searchsorted(rows, down[is_asked]), along[is_asked]] = norms.quantifiers[is_asked]
-        # People ask about a feature more often if more things have it.
-        breadth = filled.usual[:, 0].clip(0.02)
-        columns = np.sort(
-            np.argsort(random.exponential(size=len(breadth)) / breadth)[:HELD_OUT_FEATURES]
-        )
-        concepts, x, y = training.concepts.take(filled.concepts[row] for row in rows), [], []
-        known, new = self.rows(concepts), self.rows(concepts, is_held_out=True)
-
-        def side(columns: np.ndarray, is_held_out: bool) -> tuple[np.ndarray, Side]:
-            features = training.features.take(filled.features[column] for column in columns)
-            return labels[:, columns], self.columns(features, is_held_out)
-
-        shared, further, worded = (
-            side(np.arange(filled.shared), False),
-            side(columns, False),
-            side(columns, True),
-        )
-        for subjects, (gold, predicates) in (
-            (new, shared),
-            (new, further),
-            (known, worded),
-            (new, worded),
-        ):
-            # Each feature counts alike, and the rare cells that a definition or a listing speaks of are
-            # all kept.
-            chances = CELLS / gold.shape[1] / (gold >= 0).sum(axis=0).clip(1)
-            claims, mentions = read_claims(concepts, predicates.items)
-            is_rare = (mentions == 1) | filled.listings.are_like(
-                subjects.own, predicates.items.names
-            )
-            kept = ((random.random(gold.shape) < chances) | is_rare) & (claims < 0)
-            down, along = np.nonzero(kept & (gold >= 0))
-            values = self.values(subjects.weights, predicates.weights)[down, along]
-            asked = down, along, values, mentions[down, along]
-            x.append(self._predictors(subjects, predicates, *asked, predicates is worded[1]))
-            y.append(gold[down, along])
-        least = float(np.quantile(new.weights.nearness, UNFAMILIAR_SHARE))
-        link, everyone = (
-            Link.fit(np.vstack(x), np.concatenate(y)),
-            training.concepts.take(filled.concepts),
-        )
-
-        def held_out(rows: np.ndarray) -> np.ndarray:
-            return self.profiles(
-                self.rows(everyone.take(objects(everyone.names)[rows]), True).weights
-            )
-
-        outright, ranks = (
-            read_claims(everyone, shared[1].items)[0],
-            filled.profiles.round().astype(int),
-        )
-        return replace(
-            self,
-            least_nearness=least,
-            link=link,
-            claims=Claims.fit(outright, ranks, held_out, random),
-        )

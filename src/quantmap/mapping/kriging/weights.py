@@ -39,6 +39,15 @@ class Weights(NamedTuple):
         return used, found
 
 
+class Side(NamedTuple):
+    """The concepts or the features of a question, in terms of the table's."""
+
+    items: Embedded
+    own: np.ndarray  # each one's place in the table, or -1
+    weights: Weights
+    is_held_out: bool  # they are the table's own, and pass for new
+
+
 def nearest(cosines: np.ndarray, number: int) -> np.ndarray:
     chosen = np.argpartition(-cosines, number - 1)[:number]
     return chosen[np.argsort(-cosines[chosen], kind="stable")]
