@@ -11,6 +11,7 @@ import numpy as np
 
 from quantmap.ask.queries import Notes
 from quantmap.core.errors import QuantmapError
+from quantmap.core.memo import Memo
 from quantmap.english.embedders import Definitions, Taxonomy
 from quantmap.language.lookup import EXACT, HEAD, RARE, Match
 from quantmap.mapping.imputation import impute, is_far
@@ -28,6 +29,8 @@ SAME_VECTOR = 0.99
 MOST_SUGGESTED = 20  # unknown words in a batch that still get near spellings
 # The names that have vectors, notes on every name, and those that are unlike any in training.
 Found = tuple[Embedded, dict[str, Notes], list[str]]
+# Its vector in each space, and its cosine with the likest training feature.
+Wording = tuple[dict[str, np.ndarray], float]
 
 
 @dataclass(frozen=True)
@@ -84,25 +87,32 @@ class QueryEmbedder:
             how = f"was not seen in training: {self.fitted.method_name} cannot answer"
             return stored, notes | {name: (f"{name} {how}",) for name in new}, []
         try:
-            found = Embedded(
-                new, {k: feature_vectors(source, new) for k, source in self._sources.items()}
-            )
+            vectors, likest = zip(*self._wordings.of(new, self._embed_wordings), strict=True)
         except QuantmapError as error:
             return stored, notes | dict.fromkeys(new, (str(error),)), []
-        likest = [
-            np.nan_to_num(
-                unit_rows(found.vectors[space])
-                @ vectors.T
-                / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-12)
-            ).max(axis=1)
-            for space, vectors in known.vectors.items()
-        ]
-        strange = list(compress(new, np.max(likest or [[0] * len(new)], axis=0) < FAMILIAR_WORDING))
+        found = Embedded(new, {k: np.array([each[k] for each in vectors]) for k in known.vectors})
+        strange = list(compress(new, np.less(likest, FAMILIAR_WORDING)))
         for names, how in ((new, "was not seen"), (strange, "is unlike any feature seen")):
             notes |= {
                 name: (f"{name} {how} in training: answered from its wording",) for name in names
             }
         return Embedded.stack([stored, found]), notes, strange
+
+    @cached_property
+    def _wordings(self) -> Memo[str, Wording]:
+        """One answer may ask about a wording for each sense, and for each kind of a general kind."""
+        return Memo()
+
+    def _embed_wordings(self, names: list[str]) -> Iterator[Wording]:
+        found = {k: feature_vectors(source, names) for k, source in self._sources.items()}
+        likest = np.zeros(len(names))
+        for space, known in self.fitted.features.vectors.items():
+            if not np.isnan(found[space]).all():
+                lengths = np.sqrt(np.einsum("ij,ij->i", known, known)).clip(1e-12)
+                cosines = unit_rows(found[space]) @ known.T
+                likest = np.fmax(likest, np.fmax.reduce(cosines / lengths, axis=1))
+        for row, cosine in enumerate(likest):
+            yield {space: vectors[row] for space, vectors in found.items()}, cosine
 
     def cosines(self, concept: str) -> np.ndarray:
         """With each training concept."""

@@ -21,8 +21,13 @@ class Bootstrap:
     concepts: np.ndarray  # each pair's
 
     @cached_property
+    def _coded(self) -> tuple[np.ndarray, np.ndarray]:
+        codes, names = pd.factorize(self.concepts, sort=True)
+        return codes, names
+
+    @property
     def _codes(self) -> np.ndarray:
-        return np.asarray(pd.factorize(self.concepts, sort=True)[0])
+        return self._coded[0]
 
     @cached_property
     def _draws(self) -> np.ndarray:
@@ -39,7 +44,7 @@ class Bootstrap:
 
     def mean_over_concepts(self, values: pd.Series) -> np.ndarray:
         """`values` has an entry for each concept where the measure is defined."""
-        each = values.reindex(self.concepts).to_numpy(float)
+        each = values.reindex(self._coded[1]).to_numpy(float)[self._codes]
         weights = np.isfinite(each) / np.bincount(self._codes)[self._codes]
         return self.ratio(np.nan_to_num(each) * weights, weights)
 

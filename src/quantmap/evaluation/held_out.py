@@ -94,8 +94,13 @@ def _by_concept(
     norms: Norms, test: list[str], overall: _Answers, ranking: np.ndarray, seen: np.ndarray
 ) -> pd.DataFrame:
     concepts, features = np.array(norms.concepts), np.array(norms.features)
-    gold, own = norms.matrix(norms.concepts, norms.features), np.searchsorted(concepts, test)
-    cosines = (sparse.csr_array(unit_rows(gold)) @ unit_rows(overall.answer.share).T).T
+    (rows, columns), own = (
+        norms.cells(norms.concepts, norms.features),
+        np.searchsorted(concepts, test),
+    )
+    lengths = np.sqrt(np.bincount(rows, norms.shares**2)).clip(1e-300)
+    gold = sparse.csr_array((norms.shares / lengths[rows], (rows, columns)))
+    cosines = (gold @ unit_rows(overall.answer.share).T).T
     # A tie counts against the concept, or predicting zeros would rank it first.
     ahead = cosines >= cosines[range(len(test)), own][:, None]
     listed = ~np.isnan(norms.matrix(test, norms.features, np.nan))

@@ -33,21 +33,27 @@ class PLS:
         return np.asarray(self.scores(x) @ self.loadings + self.y_mean)
 
 
-def fit_pls(x: np.ndarray, y: np.ndarray, components: int, tolerance: float = 1e-13) -> PLS:
+def fit_pls(
+    x: np.ndarray,
+    y: np.ndarray,
+    components: int,
+    tolerance: float = 1e-13,
+    gram: np.ndarray | None = None,
+) -> PLS:
     """Fit x (n, p) to y (n, q). Stops early at the rank of x, or once y is explained.
 
-    `tolerance` is that of each component's eigenvalue problem.
+    `tolerance` is that of each component's eigenvalue problem. `gram` is `gram_of` these rows of y.
     """
     x, y = np.asarray(x, np.float64), np.asarray(y, np.float64)
     x_mean, y_mean = x.mean(axis=0), y.mean(axis=0)
-    x, y = x - x_mean, y - y_mean
-    basis = None
+    x, basis = x - x_mean, None
     if x.shape[1] > len(x):  # the fit lies in the span of the rows, which is smaller
         basis, triangle = np.linalg.qr(x.T)
         x = triangle.T
-    xx, moved = x.T @ x, x.T @ (y @ y.T if y.shape[1] > len(y) else y)
+    gram = gram_of(y) if gram is None else gram
+    xx, moved = x.T @ x, x.T @ (y - y_mean if gram is None else gram)
     # Only its upper triangle is kept up to date.
-    cross = np.asfortranarray(moved @ (x if y.shape[1] > len(y) else moved.T))
+    cross = np.asfortranarray(moved @ (moved.T if gram is None else x))
     floor = EXHAUSTED * np.trace(cross)
     limit = min(components, len(x) - 1, x.shape[1])
     rotations, x_loadings = np.zeros((2, limit, x.shape[1]))
@@ -67,8 +73,18 @@ def fit_pls(x: np.ndarray, y: np.ndarray, components: int, tolerance: float = 1e
         rotations[found], x_loadings[found], variances[found] = rotation, loading, variance
         found += 1
     rotations = rotations[:found]
-    loadings = rotations @ x.T @ y / variances[:found, None]
+    loadings = (rotations @ x.T) @ (y - y_mean) / variances[:found, None]
     return PLS(x_mean, y_mean, rotations if basis is None else rotations @ basis.T, loadings)
+
+
+def gram_of(y: np.ndarray) -> np.ndarray | None:
+    """YYᵀ, where that is smaller than Y. Any centre will do, as it only meets centred X."""
+    return np.asarray((y := y - y.mean(axis=0)) @ y.T) if y.shape[1] > len(y) else None
+
+
+def in_own_span(x: np.ndarray) -> np.ndarray:
+    """Turned so as to need no more columns than rows, which changes no fit on some of the rows."""
+    return np.asarray(np.linalg.qr(x.T, mode="r")).T if x.shape[1] > len(x) else x
 
 
 def _top_eigenvectors(matrix: np.ndarray, start: np.ndarray, tolerance: float) -> np.ndarray:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from quantmap.core.arrays import places
 from quantmap.files import storage
 from quantmap.norms.votes import KIND
 from quantmap.quantifiers.scale import MOST, QUANTIFIERS
@@ -136,7 +137,7 @@ class Norms:
         )
 
     def about(self, concepts: Collection[str]) -> "Norms":
-        return self.where(self.pairs["concept"].isin(concepts).to_numpy())
+        return self.where(self.cells(list(concepts), [])[0] >= 0)
 
     def on_main_features(self) -> "Norms":
         if not self.is_dense:
@@ -151,15 +152,14 @@ class Norms:
     def cells(self, concepts: Sequence[str], features: Sequence[str]) -> tuple[np.ndarray, ...]:
         """Each pair's row among `concepts` and column among `features`; -1 where it has none."""
         wanted = zip((concepts, features), self._coded, strict=True)
-        return tuple(
-            pd.Index(names).get_indexer(own).astype(np.int32)[codes]
-            for names, (codes, own) in wanted
-        )
+        return tuple(places(names, own).astype(np.int32)[codes] for names, (codes, own) in wanted)
 
     @cached_property
-    def _coded(self) -> list[tuple[np.ndarray, pd.Index]]:
+    def _coded(self) -> list[tuple[np.ndarray, np.ndarray]]:
         found = (pd.factorize(self.pairs[column]) for column in ("concept", "feature"))
-        return [(codes.astype(np.int32), names.astype(str)) for codes, names in found]
+        return [
+            (codes.astype(np.int32), names.astype(str).to_numpy(object)) for codes, names in found
+        ]
 
     def matrix(
         self, concepts: Sequence[str], features: Sequence[str], missing: float = 0.0

@@ -11,6 +11,7 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -24,10 +25,19 @@ _LONGEST_PATH = 250
 
 def is_own(path: Path) -> bool:
     """Neither quantmap's nor an installed library's, which are keyed in their own ways."""
-    path, places = path.resolve(), sysconfig.get_paths()
+    path = path.resolve()
+    return not (_is_installed(str(path)) or any(map(path.is_relative_to, _homes())))
+
+
+def _is_installed(file: str) -> bool:
+    return any(f"{os.sep}{kind}-packages{os.sep}" in file for kind in ("site", "dist"))
+
+
+@cache
+def _homes() -> list[Path]:
+    places = sysconfig.get_paths()
     homes = PACKAGE, PACKAGE.parents[1] / "workflow", places["stdlib"], places["platstdlib"]
-    is_installed = {"site-packages", "dist-packages"} & set(path.parts)
-    return not (is_installed or any(path.is_relative_to(Path(home).resolve()) for home in homes))
+    return [Path(home).resolve() for home in homes]
 
 
 def dependencies(*start: Path, texts: Iterable[str] = ()) -> list[Path]:
@@ -58,8 +68,11 @@ def dependencies(*start: Path, texts: Iterable[str] = ()) -> list[Path]:
 def unwatched(modules: Iterable[str], watched: Iterable[str]) -> list[Path]:
     """The user's own files among these loaded modules, if no key covers them."""
     files = (getattr(sys.modules.get(name), "__dict__", {}).get("__file__") for name in modules)
-    own = {Path(file).resolve() for file in files if file and _is(Path.is_file, Path(file))}
-    return sorted(filter(is_own, own - {Path(name).resolve() for name in watched}))
+    paths = (Path(file) for file in files if file and not _is_installed(file))
+    own = {path.resolve() for path in paths if _is(Path.is_file, path)}
+    if not (own := set(filter(is_own, own))):
+        return []
+    return sorted(own - {Path(name).resolve() for name in watched})
 
 
 def _read(path: Path) -> tuple[list[str], list[str]]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg, sparse
 from scipy.linalg.blas import ssyrk
-from scipy.sparse.linalg import LinearOperator, aslinearoperator
+from scipy.sparse.linalg import LinearOperator
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -16,21 +16,28 @@ RESIDUAL = 1.5e-3
 # The float32 Gram matrix cannot tell a singular value this far below the largest from 0.
 RANK_TOLERANCE = 1e-4
 SPARSE_BELOW = 0.02  # the density under which rare words' rows are quicker left sparse
+# Where the matrix is held whole: the density from which rows are quicker dense, and its most memory
+# against the Gram matrix's.
+DENSE_FROM, ROOM = 0.15, 1.2
 
 
 # More BLAS threads round differently, and results must not depend on the machine's cores.
 @threadpool_limits.wrap(limits=1)
 def truncated_svd(matrix: RowBlocks, dimensions: int) -> tuple[np.ndarray, np.ndarray]:
     """U (rows, k) and the k largest singular values; k is `dimensions`, or the rank if lower."""
-    if (small := _if_small(matrix)) is None:
+    if (held := _if_small(matrix)) is None:
         right = _top_eigenvectors(_gram(matrix), dimensions)
         projected = np.vstack([block.astype(np.float32).toarray() @ right for block in matrix()])
     else:
-        projected = small @ (
-            right := _top_eigenvectors(
-                aslinearoperator(small.T) @ aslinearoperator(small), dimensions
-            )
-        )
+
+        def product(vectors: np.ndarray) -> np.ndarray:
+            vectors = np.ascontiguousarray(vectors)
+            return np.asarray(sum(block.T @ (block @ vectors) for block in held))
+
+        shape = held[0].shape[1:] * 2
+        gram = LinearOperator(shape, product, product, product, np.float32, product)
+        right = _top_eigenvectors(gram, dimensions)
+        projected = np.vstack([block @ right for block in held])
     # A last Rayleigh-Ritz step in float64 undoes most of the Gram matrix's rounding.
     projected, right = projected.astype(np.float64), right.astype(np.float64)
     values, rotation = linalg.eigh(projected.T @ projected, right.T @ right)
@@ -43,14 +50,17 @@ def truncated_svd(matrix: RowBlocks, dimensions: int) -> tuple[np.ndarray, np.nd
     return left.astype(np.float32), singular_values
 
 
-def _if_small(matrix: RowBlocks) -> sparse.csr_array | None:
-    """The whole matrix, where multiplying by it twice is quicker than by its Gram matrix."""
-    blocks = []
+def _if_small(matrix: RowBlocks) -> list[np.ndarray | sparse.csr_array] | None:
+    """The whole matrix, if it takes little more memory than its Gram matrix would. Multiplying by
+    it twice at each step is then quicker than forming that."""
+    blocks, size = list[np.ndarray | sparse.csr_array](), 0
     for block in matrix():
-        blocks.append(block.astype(np.float32))
-        if sum(each.nnz for each in blocks) > SPARSE_BELOW * block.shape[1] ** 2:
+        rows, cells = block.astype(np.float32), block.shape[0] * block.shape[1]
+        is_dense = rows.nnz > DENSE_FROM * cells
+        if (size := size + (cells if is_dense else 2 * rows.nnz)) > ROOM * rows.shape[1] ** 2:
             return None
-    return sparse.csr_array(sparse.vstack(blocks))
+        blocks.append(rows.toarray() if is_dense else rows)
+    return blocks
 
 
 def _gram(matrix: RowBlocks) -> np.ndarray:

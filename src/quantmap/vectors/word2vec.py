@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from quantmap.corpus.parts import list_parts, read_part
 from quantmap.vectors.space import Space
 
 MIN_COUNT = 5
+HELD_SENTENCES = 200_000
 
 
 class Word2Vec(Settings):
@@ -45,10 +47,13 @@ def train_word2vec(scans: Sequence[Path], settings: Word2Vec, seed: int) -> Spac
         seed=seed,
         workers=1,
     )
-    model.build_vocab(_Sentences(scans))
+    # A small corpus is read once, and not again for each epoch.
+    first = list(islice(_Sentences(scans), HELD_SENTENCES))
+    sentences = first if len(first) < HELD_SENTENCES else _Sentences(scans)
+    model.build_vocab(sentences)
     if not len(model.wv):
         raise QuantmapError(f"no word occurs {MIN_COUNT} times, so word2vec has nothing to learn")
-    model.train(_Sentences(scans), total_examples=model.corpus_count, epochs=settings.epochs)
+    model.train(sentences, total_examples=model.corpus_count, epochs=settings.epochs)
     words = list(model.wv.index_to_key)
     return Space(
         words, model.wv.vectors, np.array([model.wv.get_vecattr(w, "count") for w in words])

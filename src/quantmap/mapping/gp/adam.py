@@ -35,6 +35,7 @@ def train_networks(
     (hidden, output), (of_hidden, of_output) = layers(weights), layers(gradient)
     for layer in layers(penalty):
         layer[:, :-1] = PENALTY
+    zeros = np.zeros((width, BATCH), np.float32)  # a maximum with a scalar is not vectorised
     orders, step = np.tile(np.arange(size), (members, 1)), 0
     for _ in range(epochs):
         orders = np.array(
@@ -43,17 +44,17 @@ def train_networks(
         for start in range(0, size, BATCH):
             batch = orders[:, start : start + BATCH]
             examples = x.take(batch, axis=0)
-            active = np.maximum(found := examples @ hidden, np.float32(0), out=found)
-            errors = _probabilities(active @ output[:, :-1] + output[:, -1:]) - y.take(
-                batch, axis=0
+            # Examples are on the last axis from here, as NumPy is quickest along a long one.
+            active = np.maximum(
+                found := hidden.mT @ examples.mT, zeros[:, : batch.shape[1]], out=found
             )
-            of_output[:, :-1], of_output[:, -1] = active.mT @ errors, errors.sum(axis=1)
-            if (
-                classes == 1
-            ):  # the output weights then factor out, which spares a slow outer product
-                of_hidden[:] = (examples * errors).mT @ np.sign(active) * output[:, :-1].mT
-            else:
-                of_hidden[:] = examples.mT @ (errors @ output[:, :-1].mT * np.sign(active))
+            errors = _probabilities(output[:, :-1].mT @ active + output[:, -1:].mT)
+            errors -= y.take(batch, axis=0).mT
+            of_output[:, :-1], of_output[:, -1] = active @ errors.mT, errors.sum(axis=2)
+            # With one class the output weights factor out, which spares a slow outer product.
+            passed = (active > 0).astype(np.float32)
+            passed *= errors if classes == 1 else output[:, :-1] @ errors
+            of_hidden[:] = examples.mT @ passed.mT * (output[:, :-1].mT if classes == 1 else 1)
             gradient += penalty * weights
             gradient /= batch.shape[1]
             step += 1
@@ -79,4 +80,4 @@ def _initial(random: np.random.RandomState, *shapes: tuple[int, int]) -> np.ndar
 
 
 def _probabilities(logits: np.ndarray) -> np.ndarray:
-    return softmax(logits, axis=-1) if logits.shape[-1] > 1 else (1 + np.tanh(logits / 2)) / 2
+    return softmax(logits, axis=1) if logits.shape[1] > 1 else (1 + np.tanh(logits / 2)) / 2

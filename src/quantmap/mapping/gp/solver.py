@@ -26,7 +26,7 @@ from quantmap.mapping.gp.similarity import Wordings, affinities
 from quantmap.mapping.kernels import TrainingVectors, rbf
 from quantmap.mapping.method import Training
 
-EXACT_PAIRS = 7000  # their covariance takes 200 MB
+EXACT_PAIRS = 9000  # their covariance takes 320 MB, of which half is touched
 TOLERANCE, FOLD_TOLERANCE = 2e-3, 2e-2
 ROWS_AT_ONCE = 64
 STEP_COST = 20_000  # times the work of a step on the whole grid, against the cube of the pairs
@@ -108,6 +108,33 @@ class _Kernel:
         # conditioned that a few steps cost less than inverting the covariance would.
         return coefficients, targets - _solve(precision_within_folds, coefficients, FOLD_TOLERANCE)
 
+    def fit_by_feature(
+        self, targets: np.ndarray, folds: list[np.ndarray]
+    ) -> tuple[np.ndarray, ...]:
+        """Where all concepts are alike, a feature's pairs count as their mean, with less noise."""
+        kernel, noise = (
+            self.main_effect + self.concept_kernel[0, 0] * self.interaction,
+            self.weights.noise,
+        )
+        members = sparse.csr_array(
+            (np.ones(len(targets), np.float32), (self.columns, range(len(targets))))
+        )
+
+        def predicted(pairs: np.ndarray) -> np.ndarray:
+            counts = members @ pairs
+            seen = np.flatnonzero(counts)
+            matrix = (across := kernel[seen]).take(seen, axis=1)
+            matrix[np.diag_indices(len(seen))] += noise / counts[seen]
+            means = (members @ (targets * pairs[:, None]))[seen] / counts[seen, None]
+            return np.asarray(across.T @ lapack.sposv(matrix.T, means, overwrite_a=True)[1])[
+                self.columns
+            ]
+
+        held_out = np.zeros_like(targets)
+        for pairs in folds:
+            held_out[pairs] = predicted(~pairs)[pairs]
+        return (targets - predicted(np.ones(len(targets), bool))) / np.float32(noise), held_out
+
     def fit_iteratively(
         self, targets: np.ndarray, folds: list[np.ndarray]
     ) -> tuple[np.ndarray, ...]:
@@ -160,6 +187,7 @@ def fit_process(training: Training, targets: np.ndarray) -> tuple[GaussianProces
         sides
     )
     fit = kernel.fit_exactly if is_exact else kernel.fit_iteratively
+    fit = fit if concepts.centres else kernel.fit_by_feature
     dual_coefficients, held_out = fit(targets, [fold[rows] for fold in training.folds()])
     slopes = (matches * weights.affinity).T @ dual_coefficients
     concept_weights = weights_by_concept(

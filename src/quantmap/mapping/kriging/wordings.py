@@ -1,10 +1,13 @@
 """Placing a new wording among the labelled features."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
+from quantmap.core.memo import Memo
 from quantmap.mapping.kriging.weights import Directions, Weights, kriging_weights, nearest
 from quantmap.mapping.kriging.words import WordIndex, phrasing, relation
 from quantmap.vectors.embedded import Embedded
@@ -15,6 +18,7 @@ BY_WORDS = 0.25  # of the cosine. The rest is between vectors.
 # much of the cosine is for having the same verb or comparative.
 BY_HEAD = 0.35
 BLOCK = 500
+Placed = tuple[np.ndarray, np.ndarray, float]  # one item of `Weights`
 
 
 @dataclass(frozen=True)
@@ -29,27 +33,41 @@ class Wordings:
 
     def weights(self, features: Embedded, own: np.ndarray, is_held_out: bool = False) -> Weights:
         """`own` has each feature's place among the labelled ones, or -1."""
-        width, known = min(NEAREST, self.words.size - 1), self.directions.vectors
-        found, by_words = Weights.identity(own, max(1, width)), BY_WORDS if known.shape[1] else 1
+        found = Weights.identity(own, max(1, self._width))
         new = np.flatnonzero((own < 0) | is_held_out)
-        for block in np.array_split(new, 1 + len(new) // BLOCK):
-            names = [features.names[item] for item in block]
-            by_vector = self.directions.like(features.take(names)) @ known.T
-            for item, name, cosines in zip(block, names, by_vector, strict=True):
+        asked = [(features.names[item], int(own[item])) for item in new]
+        placed = self._placed.of(asked, partial(self._place, features))
+        for item, each in zip(new, placed, strict=True):
+            found.places[item], found.weights[item], found.nearness[item] = each
+        return found
+
+    @property
+    def _width(self) -> int:
+        return min(NEAREST, self.words.size - 1)
+
+    @cached_property
+    def _placed(self) -> Memo[tuple[str, int], Placed]:
+        return Memo()
+
+    def _place(self, features: Embedded, asked: list[tuple[str, int]]) -> Iterator[Placed]:
+        """Each name comes with the place of a labelled feature to pass over, or -1."""
+        known = self.directions.vectors
+        by_words = BY_WORDS if known.shape[1] else 1
+        for start in range(0, len(asked), BLOCK):
+            block = asked[start : start + BLOCK]
+            by_vector = self.directions.like(features.take(name for name, _ in block)) @ known.T
+            for (name, own), cosines in zip(block, by_vector, strict=True):
                 cosines = (1 - by_words) * cosines + by_words * self.words.cosines(name, phrasing)
-                if is_held_out:
-                    cosines[own[item]] = -1
-                near, heads = self._nearest(name, cosines, width)
-                among = (1 - by_words) * known[near] @ known[near].T + by_words * self.words.among(
-                    near
-                )
-                to_item, found.places[item] = cosines[near], near
-                found.nearness[item] = to_item.max()
+                if own >= 0:
+                    cosines[own] = -1
+                near, heads = self._nearest(name, cosines, self._width)
+                among = (1 - by_words) * known[near] @ known[near].T
+                among += by_words * self.words.among(near)
+                to_item, nearness = cosines[near], cosines[near].max()
                 if heads is not None:
                     among += BY_HEAD * ((heads[:, None] == heads) - among)
                     to_item += BY_HEAD * ((heads == relation(name).head) - to_item)
-                found.weights[item] = kriging_weights(to_item, among, GAMMA, NOISE)
-        return found
+                yield near, kriging_weights(to_item, among, GAMMA, NOISE), nearness
 
     def _nearest(
         self, name: str, cosines: np.ndarray, width: int

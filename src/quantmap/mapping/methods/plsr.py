@@ -1,14 +1,13 @@
 """The paper's method: PLSR onto the set-theoretic space, with every unannotated pair as 0."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from quantmap.mapping.method import Answer, Method, Prediction, Training, pick_columns
-from quantmap.mapping.pls import PLS, fit_pls
+from quantmap.mapping.pls import PLS, fit_pls, gram_of, in_own_span
 from quantmap.norms.norms import Norms
 from quantmap.vectors.embedded import Embedded
 
@@ -72,29 +71,34 @@ def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> tuple[i
     predictions for those."""
     norms = training.norms
     rows, columns = norms.cells(norms.concepts, norms.features)
-    scores, folds = np.zeros(MOST_COMPONENTS), []
+    scores, folds, x, gram = np.zeros(MOST_COMPONENTS), [], in_own_span(x), gram_of(y)
     for held_out in training.folds():
-        pls, pairs = (
-            fit_pls(x[~held_out], y[~held_out], MOST_COMPONENTS, FOLD_TOLERANCE),
-            held_out[rows],
-        )
-        folds.append((pls, pairs))
+        kept, pairs = ~held_out, held_out[rows]
+        among = None if gram is None else gram[np.ix_(kept, kept)]
+        pls = fit_pls(x[kept], y[kept], MOST_COMPONENTS, FOLD_TOLERANCE, among)
+        # Components add up, so one fit gives the predictions of every smaller model, from none.
+        terms = pls.scores(x)[rows[pairs]] * pls.loadings[:, columns[pairs]].T
+        predictions = np.column_stack([pls.y_mean[columns[pairs]], terms]).cumsum(axis=1)
+        folds.append((predictions, pairs))
         if not len(pls.rotations):
             continue
-        # Components add up, so one fit gives the predictions of every smaller model.
-        terms = pls.scores(x)[rows[pairs]] * pls.loadings[:, columns[pairs]].T
-        ranks = _ranks(terms.cumsum(axis=1) + pls.y_mean[columns[pairs], None])
-        gold = _ranks(norms.shares[pairs])[:, 0]
-        ranks, gold = ranks - ranks.mean(axis=0), gold - gold.mean()
-        lengths = np.linalg.norm(ranks, axis=0) * np.linalg.norm(gold)
-        spearman = gold @ ranks / np.where(lengths > 0, lengths, 1)
+        ranks = _ranks(predictions[:, 1:].T)
+        gold = _ranks(norms.shares[None, pairs])[0]
+        lengths = np.linalg.norm(ranks, axis=1) * np.linalg.norm(gold)
+        spearman = ranks @ gold / np.where(lengths > 0, lengths, 1)
         scores += np.pad(spearman, (0, MOST_COMPONENTS - len(spearman)), mode="edge")
     best, found = int(scores.argmax()) + 1, np.zeros(len(rows))
-    for pls, pairs in folds:
-        chosen = replace(pls, rotations=pls.rotations[:best], loadings=pls.loadings[:best])
-        found[pairs] = chosen.predict(x)[rows[pairs], columns[pairs]]
+    for predictions, pairs in folds:
+        found[pairs] = predictions[:, min(best, predictions.shape[1] - 1)]
     return best, found
 
 
-def _ranks(columns: np.ndarray) -> np.ndarray:
-    return np.asarray(pd.DataFrame(columns).rank())  # importing SciPy's takes a second
+def _ranks(rows: np.ndarray) -> np.ndarray:
+    """Within each row, about their mean. Importing SciPy's takes a second."""
+    order = np.argsort(rows := np.ascontiguousarray(rows))
+    order += np.arange(len(rows))[:, None] * rows.shape[1]
+    ordered, found = rows.take(order), np.empty(rows.size)
+    starts = np.flatnonzero(np.diff(ordered, prepend=np.nan) != 0)
+    tied = np.diff(starts, append=rows.size)
+    found[order.ravel()] = (starts % rows.shape[1] + (tied - rows.shape[1]) / 2).repeat(tied)
+    return found.reshape(rows.shape)
