@@ -30,8 +30,8 @@ from quantmap.files import storage
 # More targets than fit in this many cells (660 MB) are counted in several passes.
 MOST_CELLS = 330_000_000
 ROWS_PER_FILE = 1000
-BATCH_BYTES = 24 << 20  # of stored parts, which take up to three times that in memory
-MOST_BATCHES = 12  # in memory at once
+BATCH_BYTES = 8 << 20  # of stored parts, which take up to three times that in memory
+MOST_BATCHES = 36  # in memory at once
 AHEAD = 6  # spans whose text is fetched early
 # Ids are places in this list: END, any other word, then the vocabulary with its contexts first.
 FIRST_WORD = 2
