@@ -23,13 +23,17 @@ settings.load_profile("seeded")
 
 def pytest_collection_modifyitems(items):
     """Each worker starts on its own stretch of the list. The whole studies open those after the
-    first, which builds english, so that no core is left waiting for one at the end."""
+    first, which builds english, so that no core is left waiting for one at the end. The report's tests
+    share a slow fixture, so they come early, where other workers do not take them over."""
     if (workers := int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))) < 2:
         return
     studies = [i for i in items if i.path.stem == "test_workflow" or "make_run" in i.name]
-    rest, size = [item for item in items if item not in studies], -(-len(items) // workers)
+    report, size = [i for i in items if i.path.stem == "test_report"], -(-len(items) // workers)
+    rest = [item for item in items if item not in studies and item not in report]
     for worker in range(1, workers):
-        rest[worker * size : worker * size] = studies[worker - 1 :: workers - 1]
+        rest[worker * size : worker * size] = (
+            report * (worker == workers - 1) + studies[worker - 1 :: workers - 1]
+        )
     items[:] = rest
 
 

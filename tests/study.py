@@ -96,7 +96,8 @@ class Study:
         """Whether the published scores equal those of running every job afresh, one by one."""
         with tempfile.TemporaryDirectory() as scratch:
             skipped = shutil.ignore_patterns("processed", "reports", "logs", "src", "rules", ".*")
-            with chdir(shutil.copytree(self.folder, Path(scratch) / "s", ignore=skipped)):
+            copy = shutil.copytree(self.folder, Path(scratch) / "s", ignore=skipped)
+            with chdir(copy), mock.patch("quantmap.report.writing.draw_all", return_value=[]):
                 workflow = read_workflow(**overrides)
                 report, published = run_in_process(workflow), self.folder / workflow.REPORTS
                 return all(

@@ -113,7 +113,8 @@ def test_ppmi_equals_brute_force(seed, smoothing, shift):
 
 
 @pytest.mark.parametrize(
-    ("shape", "density"), [((60, 40), 0.3), ((1500, 1400), 0.1), ((1500, 1400), 0.01)]
+    ("shape", "density"),
+    [((60, 40), 0.3), ((1500, 1400), 0.1), ((1500, 1400), 0.01), ((300, 1400), 0.3)],
 )
 def test_svd_agrees_with_lapack(shape, density):
     matrix = sparse.random_array(shape, density=density, rng=0, format="csr")

@@ -148,8 +148,13 @@ def test_baselines_by_hand(everything):
     assert predicted("plsr")["owl", "likes_owls"] == 0
 
 
-@pytest.mark.parametrize("exact_pairs", [0, 7000])
-def test_both_solvers_equal_the_textbook_formula(everything, monkeypatch, exact_pairs):
+@pytest.mark.parametrize(("exact_pairs", "has_vectors"), [(0, True), (7000, True), (0, False)])
+def test_each_solver_equals_the_textbook_formula(everything, monkeypatch, exact_pairs, has_vectors):
+    if not has_vectors:
+        concepts, features = (
+            replace(e, vectors={}) for e in (everything.concepts, everything.features)
+        )
+        everything = replace(everything, concepts=concepts, features=features)
     monkeypatch.setattr("quantmap.mapping.gp.solver.EXACT_PAIRS", exact_pairs)
     monkeypatch.setattr("quantmap.mapping.gp.similarity.BLOCK", 16)
     monkeypatch.setattr("quantmap.mapping.gp.solver.FOLD_TOLERANCE", 1e-5)

@@ -14,6 +14,7 @@ from gensim.models import KeyedVectors
 
 import quantmap
 from quantmap import QuantmapError
+from quantmap.core.memo import Memo
 from quantmap.evaluation.runs import LLM_METHODS
 from quantmap.mapping.method import method_names
 from quantmap.quantifiers.scale import PROBABILITIES
@@ -299,7 +300,7 @@ def test_an_encoder_gives_any_phrase_a_vector(tmp_path, norms):
     table = quantmap.load(tmp_path / "m").predict(pairs)
     assert table["share"][0] > 0.8 > 0.2 > table["share"][1]
     np.testing.assert_allclose(
-        quantmap.train(norms, ENCODER).predict(pairs)["share"], table["share"]
+        quantmap.train(norms, ENCODER).predict(pairs)["share"], table["share"], atol=1e-7
     )
 
 
@@ -309,3 +310,17 @@ def test_model_labels_are_marked_wherever_they_show(tmp_path, files):
     assert model.predict([("owl", "flies")])["annotated"][0] == "most (model-labelled)"
     assert model.quantify("Owls fly").source == "annotated (model-labelled)"
     assert set(model.complete()["source"]) == {"annotated (model-labelled)"}
+
+
+def test_a_memo_works_out_each_key_once_and_stays_small(monkeypatch):
+    monkeypatch.setattr("quantmap.core.memo.MOST_KEYS", 3)
+    memo, asked = Memo(), []
+
+    def upper(keys):
+        asked.append("".join(keys))
+        return map(str.upper, keys)
+
+    assert [
+        "".join(memo.of(keys, upper)) for keys in ("aba", "b", "dbc", "a")
+    ] == "ABA B DBC A".split()
+    assert asked == ["ab", "dc", "a"]

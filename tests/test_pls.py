@@ -5,9 +5,11 @@ import subprocess
 
 import numpy as np
 import pytest
+from scipy.stats import rankdata
 from sklearn.cross_decomposition import PLSRegression
 
-from quantmap.mapping.pls import fit_pls
+from quantmap.mapping.methods.plsr import _ranks
+from quantmap.mapping.pls import fit_pls, gram_of, in_own_span
 
 R_SCRIPT = """
 read <- function(name) as.matrix(read.table(name))
@@ -61,3 +63,16 @@ def test_a_feature_that_nothing_has_is_predicted_zero():
     y[:, 2] = 0
     assert not fit_pls(x, y, 5).predict(new)[:, 2].any()
     assert not fit_pls(x, y * 0, 5).predict(new).any()
+
+
+def test_a_fold_is_fitted_alike_from_what_all_the_folds_share():
+    x, y, _ = data(30, 50, 70)
+    turned, gram = in_own_span(x), gram_of(y)[:24, :24]
+    assert turned.shape == (30, 30)
+    found = fit_pls(turned[:24], y[:24], 6, gram=gram).predict(turned[24:])
+    np.testing.assert_allclose(found, fit_pls(x[:24], y[:24], 6).predict(x[24:]), atol=1e-9)
+
+
+def test_ranks_are_scipys_about_their_mean():
+    rows = np.random.default_rng(0).integers(4, size=(9, 7)).astype(float).T
+    np.testing.assert_allclose(_ranks(rows), rankdata(rows, axis=1) - 5)

@@ -12,6 +12,10 @@ include: "report.smk"
 
 BUILT_IN = {each.name for each in workflow.rules}
 
+
+include: "forking.smk"
+
+
 for own_file in sorted(Path("rules").resolve().glob("*.smk")):
 
     include: str(own_file)
