@@ -149,6 +149,12 @@ def test_a_closing_question_mark_asks_about_the_statement():
     assert read("Most cats swim?") == read("Most cats swim")
 
 
+@pytest.mark.parametrize("feature", ["hatches_in_may", "sings_from_may_to_july", "made_from_must"])
+def test_a_modal_after_a_preposition_is_a_noun(feature):
+    verb = "is " * feature.startswith("made")
+    assert read(f"A wren {verb}{feature.replace('_', ' ')}").feature == feature
+
+
 def test_an_individual_has_no_quantifier():
     found = read("This cat never swims")
     assert (found.individual, found.negated, found.holds) == (True, True, None)
@@ -165,7 +171,8 @@ def test_an_individual_has_no_quantifier():
         ("Dogs do not lack legs", "negation"), ("No dogs never bark", "negation"),
         ("Cats eat nothing", "'nothing'"), ("Most dogs rarely bark", "'rarely'"),
         ("No dogs always bark", "'always'"), ("Dogs are all black", "'all'"),
-        ("Herons may eat frogs", "'may'"), ("Dogs supposedly fly", "'supposedly'"),
+        ("Herons may eat frogs", "'may'"), ("Herons fly off may die", "'may'"),
+        ("Dogs supposedly fly", "'supposedly'"),
         ("The cat was black", "'was'"), ("Scientists believe bats fly", "second clause"),
         ("Animals cats eat are small", "second clause"), ("Cats fly. Dogs bark.", "second clause"),
         ("Animals like dogs bark", "second clause"),

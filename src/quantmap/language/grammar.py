@@ -79,9 +79,15 @@ def refuse_beyond(words: Words) -> None:
     """What these words mean cannot be had from one share, and leaving them out would misread."""
     if found := _PHRASE.search(" ".join(words)):
         raise Unreadable(list(_PHRASES.values())[(found.lastindex or 1) - 1], found[0])
-    if beyond := [word for word in words if word in _BEYOND]:
+    if beyond := [w for at, w in enumerate(words) if w in _BEYOND and not _is_noun(words, at)]:
         word = min(beyond, key=lambda word: (not word.isalpha(), word == "not"))
         raise Unreadable(_BEYOND[word], word)
+
+
+def _is_noun(words: Words, at: int) -> bool:
+    """A modal between a preposition and another, or the end: "from May to July"."""
+    beside = (*words[max(0, at - 1) : at], *words[at + 1 : at + 2])
+    return at > 0 and words[at] in MODALS and LINKS.issuperset(beside)
 
 
 def is_function_word(word: str) -> bool:

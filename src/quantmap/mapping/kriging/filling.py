@@ -32,9 +32,8 @@ PARTIAL_NOISE, PARTIAL_POWER = 12, 4
 NEIGHBOURS = 12  # whose listings are evidence
 CALIBRATION_FEATURES, CALIBRATION_CELLS = 1000, 60  # and cells of each
 # The chance of being on the right side of "some", from which an answer is known. Most labelled
-# cells are "no" and most questions that people ask are not, so a denial has to be surer. The link
-# for new wordings allows for some of that itself.
-AFFIRMED_FROM, DENIED_FROM, DENIED_BY_WORDING_FROM = 0.65, 0.99, 0.95
+# cells are "no" and most questions that people ask are not, so a denial has to be surer.
+AFFIRMED_FROM, DENIED_FROM = 0.65, 0.99
 MAJORITY_FROM = 0.6  # likewise of "most", where that is what the answer would say
 MINORITY_FROM = 0.6  # the chance of "few" or "some", from which it need not be known which
 SILL_CONCEPTS = 150  # for a shared feature: as many as the others were judged on
@@ -125,7 +124,7 @@ class Filled:
             probabilities[:, SOME:].sum(axis=1),
             (columns >= 0) & (columns < self.shared),
         )
-        is_denied = 1 - affirmed >= np.where(columns < 0, DENIED_BY_WORDING_FROM, DENIED_FROM)
+        is_denied = 1 - affirmed >= DENIED_FROM
         majority = probabilities[:, MOST:].sum(axis=1)
         is_affirmed = (affirmed >= AFFIRMED_FROM) & ((majority < 0.5) | (majority >= MAJORITY_FROM))
         is_minority = probabilities[:, FEW:MOST].sum(axis=1) >= MINORITY_FROM
