@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from quantmap.corpus.buffers import as_arrays, as_strings
 from quantmap.files import storage
 
 FREQUENCIES = "frequencies.parquet"
@@ -18,10 +17,13 @@ def list_parts(folder: Path) -> list[Path]:
 
 def read_part(path: Path) -> tuple[pa.StringArray, np.ndarray]:
     """A part's words, END among them and some perhaps twice, and its text as indices into those."""
-    with np.load(path) as part:
-        return as_strings(part["letters"], part["offsets"]), part["ids"]
+    with pa.OSFile(str(path)) as file:
+        text = pa.ipc.open_file(file).get_batch(0)["text"]
+    return text.dictionary, text.indices.to_numpy()
 
 
 def write_part(path: Path, words: pa.StringArray, ids: np.ndarray) -> None:
-    letters, offsets = as_arrays(words)
-    np.savez(path, ids=ids.astype(np.min_scalar_type(len(words))), offsets=offsets, letters=letters)
+    """Not with NumPy, whose archives would work out the checksum that the manifest has already."""
+    batch = pa.record_batch({"text": pa.DictionaryArray.from_arrays(ids, words, safe=False)})
+    with pa.ipc.new_file(str(path), batch.schema) as file:
+        file.write_batch(batch)

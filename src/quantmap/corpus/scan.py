@@ -44,7 +44,7 @@ def scan(
             _parts(files, cores), lambda blocks: _is_compiled(blocks[0].file)
         ):
             tasks = (
-                delayed(_scan_part)(blocks, draft.path / f"{next(numbers):06}.npz", proper_nouns)
+                delayed(_scan_part)(blocks, draft.path / f"{next(numbers):06}.arrow", proper_nouns)
                 for blocks in group
             )
             # Compiled parsers release the GIL. The others need processes, which are slow to start.

@@ -208,26 +208,26 @@ def _add_spans(
 
 
 def _save_rows(path: Path, low: np.ndarray, high: np.ndarray, carried: np.ndarray) -> None:
-    cells = low
-    if carried.any():
-        cells = scratch(low.size, np.int64).reshape(low.shape)
-        cells[:] = low
-        cells[carried] += high[carried] << 16
-    data, indices = scratch(cells.size + 1, cells.dtype.type), scratch(cells.size + 1, np.uint16)
-    indptr = _compress(cells, data, indices)
+    data = scratch(low.size + 1, np.int64 if carried.any() else np.uint16)
+    indices = scratch(low.size + 1, np.uint16)
+    indptr = _compress(low, high, carried, data, indices)
     data, indices = data[: indptr[-1]], indices[: indptr[-1]]
     data = data.astype(np.min_scalar_type(data.max(initial=0)))
     np.savez(path, data=data, indices=indices, indptr=indptr)
 
 
 @njit(nogil=True, cache=True)
-def _compress(cells: np.ndarray, data: np.ndarray, indices: np.ndarray) -> np.ndarray:
-    """Write dense rows to CSR's `data` and `indices`, and return its `indptr`."""
-    indptr = np.zeros(len(cells) + 1, np.int32)
+def _compress(
+    low: np.ndarray, high: np.ndarray, carried: np.ndarray, data: np.ndarray, indices: np.ndarray
+) -> np.ndarray:
+    """Write `Cells` to CSR's `data` and `indices`, and return its `indptr`."""
+    indptr = np.zeros(len(low) + 1, np.int32)
     size = unsigned(0)
-    for row in range(len(cells)):
-        for column in range(cells.shape[1]):
-            data[size], indices[size] = cells[row, column], column
-            size += unsigned(cells[row, column] != 0)
+    for row in range(len(low)):
+        cells, is_carried = low[row], carried[row]
+        for column in range(len(cells)):
+            count = np.int64(cells[column]) + (high[row, column] << 16 if is_carried else 0)
+            data[size], indices[size] = count, column
+            size += unsigned(count != 0)
         indptr[row + 1] = size
     return indptr

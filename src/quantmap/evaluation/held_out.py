@@ -94,10 +94,8 @@ def _by_concept(
     norms: Norms, test: list[str], overall: _Answers, ranking: np.ndarray, seen: np.ndarray
 ) -> pd.DataFrame:
     concepts, features = np.array(norms.concepts), np.array(norms.features)
-    (rows, columns), own = (
-        norms.cells(norms.concepts, norms.features),
-        np.searchsorted(concepts, test),
-    )
+    rows, columns = norms.cells(norms.concepts, norms.features)
+    own = np.searchsorted(concepts, test)
     lengths = np.sqrt(np.bincount(rows, norms.shares**2)).clip(1e-300)
     gold = sparse.csr_array((norms.shares / lengths[rows], (rows, columns)))
     cosines = (gold @ unit_rows(overall.answer.share).T).T

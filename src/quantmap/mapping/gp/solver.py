@@ -112,13 +112,9 @@ class _Kernel:
         self, targets: np.ndarray, folds: list[np.ndarray]
     ) -> tuple[np.ndarray, ...]:
         """Where all concepts are alike, a feature's pairs count as their mean, with less noise."""
-        kernel, noise = (
-            self.main_effect + self.concept_kernel[0, 0] * self.interaction,
-            self.weights.noise,
-        )
-        members = sparse.csr_array(
-            (np.ones(len(targets), np.float32), (self.columns, range(len(targets))))
-        )
+        kernel = self.main_effect + self.concept_kernel[0, 0] * self.interaction
+        noise, ones = np.float32(self.weights.noise), np.ones(len(targets), np.float32)
+        members = sparse.csr_array((ones, (self.columns, range(len(targets)))))
 
         def predicted(pairs: np.ndarray) -> np.ndarray:
             counts = members @ pairs
@@ -126,14 +122,13 @@ class _Kernel:
             matrix = (across := kernel[seen]).take(seen, axis=1)
             matrix[np.diag_indices(len(seen))] += noise / counts[seen]
             means = (members @ (targets * pairs[:, None]))[seen] / counts[seen, None]
-            return np.asarray(across.T @ lapack.sposv(matrix.T, means, overwrite_a=True)[1])[
-                self.columns
-            ]
+            solved = lapack.sposv(matrix.T, means, overwrite_a=True)[1]
+            return np.asarray(across.T @ solved)[self.columns]
 
         held_out = np.zeros_like(targets)
         for pairs in folds:
             held_out[pairs] = predicted(~pairs)[pairs]
-        return (targets - predicted(np.ones(len(targets), bool))) / np.float32(noise), held_out
+        return (targets - predicted(ones > 0)) / noise, held_out
 
     def fit_iteratively(
         self, targets: np.ndarray, folds: list[np.ndarray]
