@@ -269,3 +269,16 @@ def test_labels_saved_by_hand():
     )
     assert labels_saved(curves.assign(p=[0.1, 0.2, 0.3, 0.1, 0.5, 0.6]), "p") == pytest.approx(0.5)
     assert np.isnan(labels_saved(curves.assign(p=[0.1, 0.2, 0.3, 0.1, 0.2, 0.2]), "p"))
+
+
+def test_without_vectors_gp_cannot_rank_new_concepts(everything):
+    concepts, features = (
+        replace(e, vectors={}) for e in (everything.concepts, everything.features)
+    )
+    training = replace(everything, concepts=concepts, features=features)
+    method = find_method("gp").fit(training.on(everything.norms.about(TRAIN)))
+    shares = method.predict(concepts, features).overall.share
+    is_new = ~np.isin(concepts.names, TRAIN)
+    assert len(np.unique(shares[is_new], axis=0)) == 1 < len(np.unique(shares[~is_new], axis=0))
+    each = method._predict_cells(concepts, features, np.ones(shares.shape, bool)).overall.share
+    np.testing.assert_allclose(shares.ravel(), each, atol=1e-4)

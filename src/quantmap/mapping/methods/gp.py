@@ -80,6 +80,17 @@ class GaussianProcessMethod(CellMethod):
             direct, _ = QuantifierClassifier.fit(training.on(exhaustive))
         return cls(typical_shares(norms), hurdle, direct)
 
+    def predict(self, concepts: Embedded, features: Embedded) -> Prediction:
+        """With nothing to tell new concepts apart, they share one row. Rounding would rank them."""
+        if concepts.vectors or concepts.covariates:
+            return super().predict(concepts, features)
+        parts = filter(None, (self.hurdle and self.hurdle.classifier, self.exhaustive))
+        is_new = np.all([part.process.concepts.indices(concepts) < 0 for part in parts], axis=0)
+        same = np.where(is_new, is_new.argmax(), range(len(concepts)))
+        rows, places = np.unique(same, return_inverse=True)
+        found = super().predict(concepts.take(concepts.names[row] for row in rows), features)
+        return found._map(lambda values: values[places])
+
     def _predict_cells(
         self, concepts: Embedded, features: Embedded, cells: np.ndarray
     ) -> Prediction:
