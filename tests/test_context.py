@@ -2,12 +2,14 @@
 
 import gzip
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import quantmap
 from quantmap import QuantmapError
+from quantmap.context.examples import further_examples
 from quantmap.language import dependencies
 
 PROSE = """Notes on birds
@@ -126,3 +128,13 @@ def test_generics_in_conllu(english, parser, tmp_path):
     (tmp_path / "a.conllu").write_text(text + "stray\n")
     with pytest.raises(QuantmapError, match="line 8"):
         list(english.generics(tmp_path / "a.conllu"))
+
+
+@pytest.mark.slow
+def test_a_modifier_is_learnt_from_the_nouns_own_label_where_it_has_one(english):
+    fitted = english._answerer.fitted
+    kind = next(iter(fitted.norms.restricted))
+    norms = fitted.norms.about([kind.split()[1]])
+    one = replace(norms, restricted={kind: {}})
+    _, pairs, labels = further_examples(one, fitted.method, fitted.features)
+    assert len(labels) and list(pairs.before) == list(labels)

@@ -79,9 +79,9 @@ def further_examples(
         name: column for column, name in enumerate(filled.features) if column >= filled.shared
     }
     nouns = [kind.split()[1] for kind in norms.restricted]
-    rows, used, labels = np.transpose(
+    rows, used, labels, listed_as = np.transpose(
         [
-            (row, columns[feature], label)
+            (row, columns[feature], label, own.get(noun, {}).get(feature, -1))
             for row, (noun, changes) in enumerate(
                 zip(nouns, norms.restricted.values(), strict=True)
             )
@@ -90,6 +90,7 @@ def further_examples(
         ]
     )
     before = expected_rank(filled.probabilities(places(filled.concepts, nouns)[rows], used))
+    before = np.where(listed_as >= 0, listed_as, before)  # as it will be when the noun is asked
     return as_features(method, features.take(filled.features)), Pairs(rows, used, before), labels
 
 
