@@ -6,6 +6,7 @@ WIKIPEDIA_FOLDER holds WikiExtractor output. The inputs (2 GB) are made once, in
 The parts are tagged, raw, bzip2, svd and plsr. $ROUNDS is how often each is run.
 """
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -67,6 +68,9 @@ def prepare(wikipedia: Path, scratch: Path) -> None:
 
 def process(command: list[object], cores: int = 1, first: int = 0) -> tuple[float, float]:
     """The whole process's seconds, and its peak memory in GB."""
+    for file in (part for part in command if isinstance(part, Path) and part.is_file()):
+        with file.open("rb") as text:  # into memory, so that neither side waits for the disk
+            hashlib.file_digest(text, "sha1")
     pinned = ",".join(map(str, sorted(os.sched_getaffinity(0))[first : first + cores]))
     timer = ["/usr/bin/time", "--format", "%e %M", "taskset", "--cpu-list", pinned]
     done = subprocess.run([*timer, *map(str, command)], capture_output=True, text=True, check=True)
