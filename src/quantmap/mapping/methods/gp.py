@@ -84,7 +84,7 @@ class GaussianProcessMethod(CellMethod):
         """With nothing to tell new concepts apart, they share one row. Rounding would rank them."""
         if concepts.vectors or concepts.covariates:
             return super().predict(concepts, features)
-        parts = filter(None, (self.hurdle and self.hurdle.classifier, self.exhaustive))
+        parts = filter(None, (self.hurdle.classifier if self.hurdle else None, self.exhaustive))
         is_new = np.all([part.process.concepts.indices(concepts) < 0 for part in parts], axis=0)
         same = np.where(is_new, is_new.argmax(), range(len(concepts)))
         rows, places = np.unique(same, return_inverse=True)
