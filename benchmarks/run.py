@@ -13,6 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
@@ -94,9 +95,9 @@ def show(step: str, ours: float, theirs: float, extra: str = "") -> None:
     print(f"| {step} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.2f}×{extra} |", flush=True)
 
 
-def count(path: Path, format: str, cores: int = 1) -> tuple[float, float]:
-    shutil.rmtree(out := path.with_name("counts"), ignore_errors=True)
-    return process([*COUNT, path, "--format", format, "--out", out, "--cores", cores], cores)
+def count(path: Path, format: str, cores: int = 1, first: int = 0) -> tuple[float, float]:
+    shutil.rmtree(out := path.with_name(f"counts-{first}"), ignore_errors=True)
+    return process([*COUNT, path, "--format", format, "--out", out, "--cores", cores], cores, first)
 
 
 def tagged(scratch: Path) -> None:
@@ -114,13 +115,21 @@ def raw(scratch: Path) -> None:
 
 
 def bzip2(scratch: Path) -> None:
-    two, one = in_turn(*(partial(count, scratch / "wiki.bz2", "wikiextractor", n) for n in (2, 1)))
+    """Two cores may share a cache or more, so two separate runs at once show what they can give."""
+    ours = partial(count, scratch / "wiki.bz2", "wikiextractor")
+
+    def at_once() -> tuple[float, float]:
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(partial(ours, 1), range(2)))
+
+    two, one, both = in_turn(partial(ours, 2), partial(ours, 1), at_once)
     show("one bzip2 file on two cores; on one", two[0], one[0], f", {two[1]:.2f} GB")
+    show("two such files at once, each on a core; in turn", both[0], 2 * one[0])
 
 
 def svd(scratch: Path) -> None:
     count(scratch / "wiki.txt", "wikiextractor")
-    counts = Counts.load(scratch / "counts")
+    counts = Counts.load(scratch / "counts-0")
     corner = sparse.vstack(list(counts.row_blocks()), "csr")[:12_000, :4_000]
     matrix = next(ppmi(lambda: iter([corner]), Weighting())())
     matrix.eliminate_zeros()

@@ -5,6 +5,7 @@ import gzip
 import json
 import lzma
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -20,7 +21,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quantmap import QuantmapError
-from quantmap.corpus import blocks
+from quantmap.corpus import blocks, documents
 from quantmap.corpus.entries import entries_for
 from quantmap.corpus.formats import FORMATS, find_files
 from quantmap.corpus.interning import Numbering, Spans, intern
@@ -367,3 +368,10 @@ def test_lines_are_numbered_across_blocks(read, monkeypatch, size):
 def test_a_wide_encoding_that_breaks_off_is_an_error(read):
     with pytest.raises(QuantmapError, match="corpus: not valid utf-16"):
         read((PROSE * 200).encode("utf-16")[:-1], "text", encoding="utf-16")
+
+
+@given(st.lists(st.sampled_from([b"\n", b"<", b"&", b"{", b"a", b"b" * 31]), max_size=30))
+def test_lines_with_markup_are_found_wherever_it_stands(pieces):
+    data = b"".join(pieces)
+    expected = [line.span() for line in re.finditer(rb"(?m)^.*[<&{].*", data)]
+    assert documents._marked_lines(np.frombuffer(data, np.uint8)) == expected

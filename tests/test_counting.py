@@ -92,6 +92,15 @@ def test_two_shards_of_two_billion_pairs_pass_32_bits(tmp_path):
     assert 2 * 2200 * 1000 * 999 > 2**32
 
 
+def test_a_batch_too_long_for_narrow_spans_is_counted_exactly(tmp_path, monkeypatch):
+    monkeypatch.setattr(cooccurrence, "BATCH_BYTES", 1 << 30)
+    sentences, repeats = [["a-n", "b-n", "c-n"] * 3], 2**22 // 9 + 1
+    (tmp_path / "c").write_text(world.ukwac(sentences) * repeats + world.ukwac([["a-n", "z-n"]]))
+    expected = {pair: n * repeats for pair, n in brute_force(sentences).items()}
+    expected |= {("a-n", "z-n"): 1, ("z-n", "a-n"): 1}
+    assert count(tmp_path / "c", tmp_path / "out") == expected
+
+
 def test_a_concept_is_a_target_whatever_its_rank(tmp_path):
     (tmp_path / "c").write_text(world.ukwac([["a-n", "a-n", "a-n", "bean-n", "bat-n", "z-n"]]))
     found = count(

@@ -100,6 +100,7 @@ def count(
     **options: Any,
 ) -> None:
     """Count which content words share a sentence, in files and folders."""
+    from quantmap.corpus.buffers import spare_pandas
     from quantmap.counts.pipeline import count_files
     from quantmap.counts.settings import Counting
 
@@ -113,6 +114,7 @@ def count(
     ]
     check_folder(out, "counts", [*files, *norms], force)
     concepts = quantmap.read_norms(*with_settings(norms, for_files)).concepts if norms else []
+    spare_pandas()
     click.echo("\n".join(count_files(corpus, out, settings, concepts, cores, force)))
 
 

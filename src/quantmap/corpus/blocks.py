@@ -45,15 +45,15 @@ class Block:
     def place_of_line(self, line: int) -> str:
         return f"{self.file}, line {self.line + line}"
 
-    def utf8(self) -> bytes:
+    def utf8(self) -> memoryview:
         """Its text, checked."""
         if self.file.encoding == "utf-8":
             with suppress(pa.ArrowInvalid):  # ten times as quick as decoding
                 as_strings(self.padded, np.array([0, len(self.padded)], np.int32)).validate(
                     full=True
                 )
-                return self.data
-        return self.decode(self.data).encode(errors="replace")
+                return memoryview(self.padded)[:-PADDING].cast("B")
+        return memoryview(self.decode(self.data).encode(errors="replace"))
 
     def decode(self, piece: bytes) -> str:
         """Some of this block's bytes, as text."""
@@ -143,12 +143,12 @@ def _cut(file: CorpusFile, rest: bytes, stream: Any, tail: bytes = b"") -> Itera
         if len(rest) > LONGEST_STRETCH:
             raise _endless(file, line)
         data[cut : cut + PADDING] = NEWLINE
-        if last:  # a small file must not hold on to a large buffer
+        if last and cut < BLOCK_BYTES // 8:  # a small file must not hold on to a large buffer
             block = Block.of(file, line, data[:cut].tobytes())
         else:
             block = Block(file, line, pa.py_buffer(data[: cut + PADDING]))
         line += _count_lines(data, cut)
-        if last and not block.data.rstrip().endswith(closing):
+        if last and closing and not block.data.rstrip().endswith(closing):
             raise QuantmapError(
                 f"{file}, line {line}: the file ends without {closing.decode()}, so it is probably truncated"
             )

@@ -9,13 +9,16 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow as pa
+from numba import njit
 
 from quantmap.core.errors import QuantmapError
-from quantmap.corpus.blocks import END, Block, Parsed
+from quantmap.corpus.blocks import END, NEWLINE, Block, Parsed
 from quantmap.corpus.prose import parse_prose
+from quantmap.corpus.simd import WIDTH, matches, trailing_zeros
 from quantmap.corpus.wikitext import TAG, prose_of
 
 _MARKUP = re.compile(TAG)
+_ANGLE, _AND, _BRACE = b"<&{"
 # By the start of the C5 tag. An ambiguous one, such as VVB-NN1, names the likelier class first.
 _C5_CLASSES = {"NN": "n", "VV": "v", "AJ": "j", "AV0": "r"}
 
@@ -27,31 +30,47 @@ def parse_text(block: Block, proper_nouns: bool) -> Parsed:
 def parse_wikiextractor(block: Block, proper_nouns: bool) -> Parsed:
     """Only the few lines with markup are cleaned one by one."""
     data, pieces, skipped, done = block.utf8(), list[bytes | memoryview](), [], 0
-    codes = np.frombuffer(data, np.uint8)
-    for at in np.flatnonzero(
-        (codes == ord("<")) | (codes == ord("&")) | (codes == ord("{"))
-    ).tolist():
-        if at < done:
-            continue
-        start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at) % (len(data) + 1)
-        pieces.append(memoryview(data)[done:start])
-        text, done = data[start:end].decode(), end
+    for start, end in _marked_lines(np.frombuffer(data, np.uint8)):
+        pieces.append(data[done:start])
+        line = text = str(data[start:end], "utf-8")
+        done = end
         if text.startswith(('{"', '{ "')):
             try:
                 text = json.loads(text)["text"].encode(errors="replace").decode()
             except (ValueError, KeyError, AttributeError, RecursionError):
                 skipped.append(start)
                 continue
-        if not data.startswith((b"<doc ", b"</doc>"), start):
+        if not line.startswith(("<doc ", "</doc>")):
             pieces.append(_MARKUP.sub(" ", html.unescape(text)).encode(errors="replace"))
-    place = block.place_of_line(data.count(b"\n", 0, skipped[0])) if skipped else ""
-    if len(skipped) > 10 and len(skipped) > 10 + data.count(b"\n") // 10:
+    place = block.place_of_line(bytes(data[: skipped[0]]).count(b"\n")) if skipped else ""
+    if len(skipped) > 10 and len(skipped) > 10 + bytes(data).count(b"\n") // 10:
         raise QuantmapError(
             f'{place}: the first of {len(skipped):,} lines that are not JSON with a "text". '
             "Is this really WikiExtractor's output?"
         )
-    parsed = parse_prose([*pieces, memoryview(data)[done:]], proper_nouns)
+    parsed = parse_prose([*pieces, data[done:]], proper_nouns)
     return replace(parsed, skipped=len(skipped), first_skipped=place)
+
+
+@njit(nogil=True, cache=True)
+def _marked_lines(data: np.ndarray) -> list[tuple[int, int]]:
+    """The start and end of each line that may have a tag, an entity or JSON."""
+    lines, at = [], 0
+    while at < len(data):
+        if at + WIDTH <= len(data):
+            found = matches(data, at, _ANGLE) | matches(data, at, _AND) | matches(data, at, _BRACE)
+            at += trailing_zeros(found | 1 << WIDTH)
+        else:
+            found = data[at] in (_ANGLE, _AND, _BRACE)
+            at += not found
+        if found:
+            start = at
+            while start > 0 and data[start - 1] != NEWLINE:
+                start -= 1
+            while at < len(data) and data[at] != NEWLINE:
+                at += 1
+            lines.append((start, at))
+    return lines
 
 
 def parse_mediawiki(block: Block, proper_nouns: bool) -> Parsed:

@@ -6,7 +6,7 @@ names, numbers and most words are told by their shape, so that few are left to l
 
 from functools import cache
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 
 import numpy as np
 import pyarrow as pa
@@ -26,7 +26,7 @@ _BOUNDARY = Entry((END,) * CUES, Cue.START, is_word=False)
 _NAME = rf"^[A-Z][A-Za-z-]{{1,{LONGEST_WORD - 1}}}('s)?$"
 _PLAIN = rf"^[a-z][a-z-]{{1,{LONGEST_WORD - 1}}}$"
 _NUMBER = "^[A-Za-z0-9][A-Za-z-]*[0-9][A-Za-z0-9-]*$|^[0-9][A-Za-z-]*$"
-_FILE, _LOCK = "entries.arrow", Lock()
+_FILE, _LOCK = "entries.arrow", RLock()
 
 
 def entries_for(tokens: pa.StringArray, proper_nouns: bool) -> tuple[np.ndarray, pa.StringArray]:
@@ -36,7 +36,15 @@ def entries_for(tokens: pa.StringArray, proper_nouns: bool) -> tuple[np.ndarray,
         if len(_known(proper_nouns).tokens) > MOST_REMEMBERED:
             _known.cache_clear()
         known = _known(proper_nouns)
-        return known.find(tokens), known.words.strings
+        numbers = known.tokens.find(tokens)
+    new = tokens.filter(is_new := numbers < 0)
+    rows = known.rows_of_new(new)  # the slow step, which another thread need not wait for
+    with _LOCK:
+        numbers[is_new] = known.tokens.add(new)
+        if len(known.tokens) > len(known.rows):
+            known.rows = np.resize(known.rows, (2 * len(known.tokens), CUES + 2))
+        known.rows[numbers[is_new]] = rows
+        return known.rows.take(numbers, axis=0), known.words.strings
 
 
 class _Known:
@@ -46,24 +54,19 @@ class _Known:
         self.tokens.add(table["token"].combine_chunks())
         self.rows, self.listed = self._numbered(table), len(table)
 
-    def find(self, tokens: pa.StringArray) -> np.ndarray:
-        before = len(self.tokens)
-        numbers = self.tokens.add(tokens)
-        new = tokens.filter(numbers >= before)
-        if len(self.tokens) > len(self.rows):
-            self.rows = np.resize(self.rows, (2 * len(self.tokens), CUES + 2))
-        rows = self.rows[before : len(self.tokens)]
-        rows[:] = (-1,) * CUES + (Cue.NONE, True)
+    def rows_of_new(self, new: pa.StringArray) -> np.ndarray:
+        rows = np.full((len(new), CUES + 2), (-1,) * CUES + (Cue.NONE, True), np.int32)
 
         def has_shape(pattern: str) -> np.ndarray:
             return np.asarray(pc.match_substring_regex(new, pattern))
 
         def read_as(chosen: np.ndarray, letter: str) -> None:
             words = pc.binary_join_element_wise(lower.filter(chosen), letter, "-")
-            rows[chosen, :CUES] = self.words.add(words)[:, None]
+            rows[chosen, :CUES] = self._numbers(words)[:, None]
 
         lower = pc.ascii_lower(pc.replace_substring_regex(new, "'s$", ""))
-        places = self.tokens.find(lower)
+        with _LOCK:
+            places = self.tokens.find(lower)
         is_unlisted = (places < 0) | (places >= self.listed)
         is_name = has_shape(_NAME) & is_unlisted
         if self.proper_nouns:
@@ -80,13 +83,17 @@ class _Known:
         rows[is_left] = self._numbered(
             _looked_up(new.filter(is_left).to_pylist(), self.proper_nouns)
         )
-        return np.asarray(self.rows.take(numbers, axis=0))
+        return rows
+
+    def _numbers(self, words: pa.StringArray) -> np.ndarray:
+        with _LOCK:
+            return self.words.add(words)
 
     def _numbered(self, table: pa.Table) -> np.ndarray:
         rows = np.full((len(table), CUES + 2), -1, np.int32)
         for cue in range(CUES):
             words = table[str(cue)].combine_chunks()
-            rows[np.asarray(words.is_valid()), cue] = self.words.add(words.drop_null())
+            rows[np.asarray(words.is_valid()), cue] = self._numbers(words.drop_null())
         rows[:, CUES], rows[:, CUES + 1] = table["cue"], table["is_word"]
         return rows
 

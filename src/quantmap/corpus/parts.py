@@ -15,6 +15,11 @@ def list_parts(folder: Path) -> list[Path]:
     return [folder / name for name in names if name != FREQUENCIES]
 
 
+def most_words(path: Path) -> int:
+    """A bound on the length of a part's text, without reading it."""
+    return path.stat().st_size // 4
+
+
 def read_part(path: Path) -> tuple[pa.StringArray, np.ndarray]:
     """A part's words, END among them and some perhaps twice, and its text as indices into those."""
     with pa.OSFile(str(path)) as file:

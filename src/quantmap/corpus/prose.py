@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from numba import njit
 
-from quantmap.corpus.blocks import PADDING, Parsed
+from quantmap.corpus.blocks import NEWLINE, PADDING, Parsed
 from quantmap.corpus.buffers import scratch
 from quantmap.corpus.entries import entries_for
 from quantmap.corpus.interning import Spans, intern
@@ -17,7 +17,7 @@ _START = Cue.START
 
 def parse_prose(lines: list[bytes | memoryview], proper_nouns: bool) -> Parsed:
     """They are UTF-8, and each may be many lines."""
-    data = np.frombuffer(b"\n".join([*lines, b"\n" * PADDING]), np.uint8)
+    data = _joined([*lines, b"\n" * PADDING])
     spans = Spans.with_room(2 * len(data))  # `A!` is a word, a pause and an end
     tokens = intern(data, spans, tokenise(data, len(data) - PADDING, *spans))
     if not len(tokens):
@@ -30,6 +30,16 @@ def parse_prose(lines: list[bytes | memoryview], proper_nouns: bool) -> Parsed:
         pa.DictionaryArray.from_arrays(places.take(ids[:size]), words.filter(used), safe=False),
         total,
     )
+
+
+def _joined(lines: list[bytes | memoryview]) -> np.ndarray:
+    """Not by `join`, whose fresh pages hold up every thread."""
+    data = scratch(sum(map(len, lines)) + len(lines), np.uint8)
+    view, end = data.data, 0
+    for line in lines:
+        view[end : (end := end + len(line))] = line
+        view[end], end = NEWLINE, end + 1
+    return data[:-1]
 
 
 @njit(nogil=True, cache=True)

@@ -22,6 +22,9 @@ _UNKNOWN, _URL, _OPEN, _CLOSE, _OPEN_TEXT, _CLOSE_TEXT = (
 )
 # What may stand at the start of a lemma that is missing, or is no word.
 _UNUSUAL = np.array([byte in b"\t\n\r <@_" for byte in range(256)])
+# A tag's bytes have codes of five bits: A to Z are 1 to 26, others 31. They are read two at a time.
+_CODES = np.minimum((np.arange(256) - AT) & 255, 31)
+_PAIRS = (_CODES[None, :] << 5 | _CODES[:, None]).astype(np.uint16).ravel()
 
 
 class Columns(NamedTuple):
@@ -96,11 +99,11 @@ def _is_utf8(word: bytes) -> bool:
 
 @cache
 def _tag_table(proper_nouns: bool, ends_at_stops: bool) -> np.ndarray:
-    """Class letters, indexed by a tag's first four bytes: A to Z are 1 to 26, others 31."""
+    """Class letters, indexed by the codes of a tag's first four bytes."""
     table = np.zeros((32,) * 4, np.uint8)
     classes = _CLASSES | dict.fromkeys(_PROPER, "n" if proper_nouns else "\0")
     for tag, letter in (classes | ({"SENT": "."} if ends_at_stops else {})).items():
-        table[tuple(min((byte - AT) & 255, 31) for byte in tag.encode())] = ord(letter)
+        table[tuple(_CODES[list(tag.encode())])] = ord(letter)
     return table.ravel()
 
 
@@ -186,9 +189,8 @@ def _scan(
                 continue
 
         tokens += 1
-        code = 0
-        for i in range(4):
-            code = code << 5 | min((data[unsigned(tag_start + i)] - AT) & 255, 31)
+        tag = np.int64(eight_bytes(data, tag_start))
+        code = _PAIRS[unsigned(tag & 0xFFFF)] << 10 | _PAIRS[unsigned(tag >> 16 & 0xFFFF)]
         letter = tags[unsigned(code)]
         if ends_at_stops and (letter == STOP or data[tag_start] == DOT):
             starts[words] = stops[words] = letters[words] = 0

@@ -6,7 +6,9 @@ whose pages take no memory until then. Threads own separate rows, so they need n
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -15,13 +17,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from joblib import Parallel, delayed
 from numba import njit
 from tqdm import tqdm
 
 from quantmap.corpus.blocks import END
 from quantmap.corpus.buffers import scratch
-from quantmap.corpus.parts import list_parts, read_part
+from quantmap.corpus.parts import list_parts, most_words, read_part
 from quantmap.corpus.simd import prefetch, unsigned
 from quantmap.corpus.tally import LONGEST_SENTENCE, Tally, read_tally
 from quantmap.counts.vocabulary import Vocabulary
@@ -30,11 +31,12 @@ from quantmap.files import storage
 # More targets than fit in this many cells (660 MB) are counted in several passes.
 MOST_CELLS = 330_000_000
 ROWS_PER_FILE = 1000
-BATCH_BYTES = 8 << 20  # of stored parts, which take up to three times that in memory
+BATCH_BYTES = 8 << 20  # of stored parts, which take one and a half times that in memory
 MOST_BATCHES = 36  # in memory at once
-AHEAD = 6  # spans whose text is fetched early
+AHEAD = 24  # spans whose text is fetched early
 # Ids are places in this list: END, any other word, then the vocabulary with its contexts first.
 FIRST_WORD = 2
+LENGTH_BITS, LENGTH = 10, 1023  # room for LONGEST_SENTENCE
 
 
 class Cells(NamedTuple):
@@ -50,12 +52,21 @@ class Cells(NamedTuple):
         return cls(low, np.zeros(shape, np.int64), np.zeros(shape[0], bool))
 
 
-class Batch(NamedTuple):
-    """A stretch of text, sorted by target so that each row is in the cache for all of its own."""
+class Round(NamedTuple):
+    """As much text as is held at once, in batches. Each batch's occurrences are sorted by target."""
 
     columns: np.ndarray  # the text with only its contexts
-    spans: np.ndarray  # each occurrence's stretch of `columns`, as start << 32 | stop
-    ends: np.ndarray  # where each row's spans end
+    spans: np.ndarray  # each occurrence's stretch of its batch's columns, as start << 10 | length
+    edges: np.ndarray  # for each batch, where each row's spans start, and where the last row's end
+
+    @classmethod
+    def with_room(cls, batches: list[list[Path]], rows: int) -> "Round":
+        room = np.cumsum([0, *(sum(map(most_words, parts)) for parts in batches)])
+        edges = np.zeros((len(batches), rows + 1), np.int64)
+        edges[:, 0] = room[:-1]
+        # Fresh memory costs more than the sorting does.
+        kind = np.int64 if np.diff(room).max() << LENGTH_BITS >> 32 else np.uint32
+        return cls(scratch(room[-1], np.uint16), scratch(room[-1] + AHEAD, kind), edges)
 
 
 def count_pairs(
@@ -75,27 +86,30 @@ def count_pairs(
     known = pa.concat_arrays([pa.array([END, None]), vocabulary.table["word"].combine_chunks()])
     target_ids = FIRST_WORD + np.flatnonzero(vocabulary.table["target"])
 
-    parallel = Parallel(cores, prefer="threads")
-    with storage.writing(out, "counts", force) as draft, parallel:
+    with storage.writing(out, "counts", force) as draft, ThreadPoolExecutor(cores) as pool:
+        saving = []  # which goes on while the next rows are counted
         for first in range(0, targets, rows_per_pass):
             members = target_ids[first : first + rows_per_pass]
-            shape, own = (len(members), contexts), members - FIRST_WORD
-            row_of, held = np.full(len(known), -1, np.int32), dict[int, Cells]()
+            own, held = members - FIRST_WORD, dict[int, Cells]()
+            row_of = np.full(len(known), -1, np.int32)
             row_of[members] = np.arange(len(members))
-            for groups in tqdm(rounds, "counting", delay=2, disable=None):
-                batches = parallel(delayed(_read)(g, known, row_of, reach, shape) for g in groups)
+            for batches in tqdm(rounds, "counting", delay=2, disable=None):
+                text = Round.with_room(batches, len(members))
+                read = partial(_read, known, row_of, reach, contexts, text)
+                list(pool.map(read, batches, text.edges))
                 for row in range(0, len(members), ROWS_PER_FILE):
                     size = min(ROWS_PER_FILE, len(members) - row), contexts
                     cells = held.pop(row, None) or Cells.empty(size)
-                    parallel(
-                        delayed(_add)(batches, row, n, cores, own, cells) for n in range(cores)
-                    )
+                    list(pool.map(partial(_add, *text, own, row, *cells, cores), range(cores)))
                     # With one round, the same few pages serve for every file.
-                    if groups is rounds[-1]:
-                        _save_rows(draft.path / f"rows-{first + row:09}.npz", *cells)
+                    if batches is rounds[-1]:
+                        path = draft.path / f"rows-{first + row:09}.npz"
+                        saving.append(pool.submit(_save_rows, path, *cells))
                     else:
                         held[row] = cells
-                del batches  # before the next are read
+                del text, read  # before the next are read
+        for saved in saving:
+            saved.result()
         vocabulary.save(draft.path)
         draft.facts.update(targets=targets, contexts=contexts, window=window, tally=asdict(tally))
 
@@ -109,21 +123,33 @@ def _rounds(parts: list[Path]) -> list[list[list[Path]]]:
 
 
 def _read(
-    parts: list[Path], known: pa.StringArray, row_of: np.ndarray, reach: int, shape: tuple[int, int]
-) -> Batch:
+    known: pa.StringArray,
+    row_of: np.ndarray,
+    reach: int,
+    contexts: int,
+    into: Round,
+    parts: list[Path],
+    edges: np.ndarray,
+) -> None:
+    """Fill the batch whose `edges` these are."""
     spellings, texts = zip(*map(read_part, parts), strict=True)
     places = np.asarray(pc.index_in(pa.concat_arrays(spellings), known).fill_null(1))
-    size = sum(map(len, texts))
-    ends = np.zeros(shape[0] + 1, np.int64)
-    ids, start = scratch(size, np.int32), 0
+    ids, totals, start = scratch(sum(map(len, texts)), np.int32), np.zeros_like(edges), 0
     for words, text in zip(spellings, texts, strict=True):
-        _renumber(text, places, row_of, ids[start:], ends)
+        _renumber(text, places, row_of, ids[start:], totals)
         places, start = places[len(words) :], start + len(text)
-    ends[0] = 0
-    batch = Batch(np.empty(size, np.uint16), np.empty(ends.sum() + AHEAD, np.int64), ends.cumsum())
+    edges[1:] = edges[0] + totals[1:].cumsum()
     # An argument, since numba's cache would not notice a changed constant of another module.
-    _sort_spans(ids, row_of, reach, LONGEST_SENTENCE, shape[1], *batch)
-    return batch
+    _sort_spans(
+        ids,
+        row_of,
+        reach,
+        LONGEST_SENTENCE,
+        contexts,
+        into.columns[edges[0] :],
+        into.spans,
+        edges.copy(),
+    )
 
 
 @njit(nogil=True, cache=True)
@@ -147,7 +173,7 @@ def _sort_spans(
     spans: np.ndarray,
     ends: np.ndarray,
 ) -> None:
-    """Fill a Batch, whose `ends` begin as the places where each row's spans start."""
+    """`ends` begin as the places where each row's spans start."""
     before = np.empty(longest + 1, np.int64)  # contexts before each word of a sentence
     start = size = 0
     for stop in range(len(ids)):
@@ -160,51 +186,52 @@ def _sort_spans(
             for i in range(stop - start):
                 row = row_of[unsigned(ids[unsigned(start + i)])]
                 if row >= 0:
-                    first, last = max(0, i - reach), min(stop - start, i + reach + 1)
-                    spans[unsigned(ends[unsigned(row)])] = (
-                        before[unsigned(first)] << 32 | before[unsigned(last)]
-                    )
+                    first = before[unsigned(max(0, i - reach))]
+                    last = before[unsigned(min(stop - start, i + reach + 1))]
+                    spans[unsigned(ends[unsigned(row)])] = first << LENGTH_BITS | last - first
                     ends[unsigned(row)] += 1
             start = stop + 1
 
 
-def _add(
-    batches: list[Batch], start: int, thread: int, threads: int, own: np.ndarray, cells: Cells
-) -> None:
-    for columns, spans, ends in batches:
-        edges = np.append(0, ends)[start:]
-        _add_spans(thread, threads, columns, spans, edges, own[start:], *cells)
-
-
 @njit(nogil=True, cache=True)
-def _add_spans(
-    thread: int,
-    threads: int,
+def _add(
     columns: np.ndarray,
     spans: np.ndarray,
     edges: np.ndarray,
     own: np.ndarray,
+    first_row: int,
     low: np.ndarray,
     high: np.ndarray,
     carried: np.ndarray,
+    threads: int,
+    thread: int,
 ) -> None:
-    """Count the pairs of a Batch in this thread's rows. `own` holds each row's own column."""
+    """Count the pairs of a Round in this thread's rows, each while it is in the cache.
+
+    `own` holds each target's own column.
+    """
     for row in range(thread, len(low), threads):
-        cells, first = low[row], edges[row]
-        for span in range(first, edges[row + 1]):
-            prefetch(columns, spans[unsigned(span + AHEAD)] >> 32)
-            for i in range(spans[unsigned(span)] >> 32, spans[unsigned(span)] & 0xFFFFFFFF):
-                column = columns[unsigned(i)]
-                cells[column] = value = np.uint16(cells[column] + 1)
-                if value == 0:
-                    high[row, column] += 1
-                    carried[row] = True
+        cells, target, tokens = low[row], first_row + row, 0
+        for batch in range(len(edges)):
+            base, first, last = edges[batch, 0], edges[batch, target], edges[batch, target + 1]
+            tokens += last - first
+            for at in range(first, last):
+                span, coming = np.int64(spans[unsigned(at)]), np.int64(spans[unsigned(at + AHEAD)])
+                prefetch(columns, base + (coming >> LENGTH_BITS))
+                prefetch(columns, base + (coming >> LENGTH_BITS) + (coming & LENGTH))
+                start = base + (span >> LENGTH_BITS)
+                for i in range(start, start + (span & LENGTH)):
+                    column = columns[unsigned(i)]
+                    cells[column] = value = np.uint16(cells[column] + 1)
+                    if value == 0:
+                        high[row, column] += 1
+                        carried[row] = True
         # Take back each token's pair with itself.
-        if edges[row + 1] > first and own[row] < len(cells):
-            left = cells[own[row]] - (edges[row + 1] - first)
-            cells[own[row]] = left & 0xFFFF
+        if own[target] < len(cells):
+            left = cells[own[target]] - tokens
+            cells[own[target]] = left & 0xFFFF
             if left < 0:
-                high[row, own[row]] += left >> 16
+                high[row, own[target]] += left >> 16
 
 
 def _save_rows(path: Path, low: np.ndarray, high: np.ndarray, carried: np.ndarray) -> None:
@@ -226,8 +253,10 @@ def _compress(
     for row in range(len(low)):
         cells, is_carried = low[row], carried[row]
         for column in range(len(cells)):
-            count = np.int64(cells[column]) + (high[row, column] << 16 if is_carried else 0)
-            data[size], indices[size] = count, column
-            size += unsigned(count != 0)
+            indices[size] = column
+            size += unsigned((cells[column] != 0) | (is_carried and high[row, column] != 0))
         indptr[row + 1] = size
+        for at in range(indptr[row], indptr[row + 1]):
+            column = indices[unsigned(at)]
+            data[unsigned(at)] = cells[column] + (high[row, column] << 16 if is_carried else 0)
     return indptr
