@@ -100,9 +100,9 @@ def count(
     **options: Any,
 ) -> None:
     """Count which content words share a sentence, in files and folders."""
-    from quantmap.corpus.buffers import spare_pandas
     from quantmap.counts.pipeline import count_files
     from quantmap.counts.settings import Counting
+    from quantmap.counts.starting import spare_unused_imports
 
     if len(formats) not in (1, len(files)):
         raise click.UsageError(f"give --format once, or {len(files)} times")
@@ -114,7 +114,7 @@ def count(
     ]
     check_folder(out, "counts", [*files, *norms], force)
     concepts = quantmap.read_norms(*with_settings(norms, for_files)).concepts if norms else []
-    spare_pandas()
+    spare_unused_imports()
     click.echo("\n".join(count_files(corpus, out, settings, concepts, cores, force)))
 
 

@@ -2,10 +2,21 @@
 
 import numpy as np
 import pyarrow as pa
+from numba import njit
 
 from quantmap.corpus.interning import Numbering
+from quantmap.corpus.simd import unsigned
 
 BATCH = 500_000
+
+
+@njit(nogil=True, cache=True)
+def occurrences(ids: np.ndarray, words: int) -> np.ndarray:
+    """As `np.bincount`, which would copy the ids and hold the GIL."""
+    found = np.zeros(words, np.int64)
+    for word in ids:
+        found[unsigned(word)] += 1
+    return found
 
 
 class Frequencies:

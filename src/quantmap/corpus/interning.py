@@ -206,6 +206,7 @@ def _spell(
         offsets[number + 1] = offsets[number] + stops[word] - starts[word] + 2 * (letters[word] > 0)
     spelt = np.full(offsets[-1], HYPHEN, np.uint8)
     for number, word in enumerate(words):
+        prefetch(text, np.int64(starts[words[min(number + 2 * AHEAD, len(words) - 1)]]))
         for at in range(np.int64(stops[word]) - starts[word]):
             spelt[offsets[number] + at] = text[starts[word] + at]
         if letters[word]:

@@ -19,7 +19,7 @@ from quantmap.core.errors import QuantmapError
 from quantmap.corpus.blocks import BLOCK_BYTES, END, Block, Parsed, read_blocks
 from quantmap.corpus.checks import warn_of_empty_classes, warn_of_missing_lemmas
 from quantmap.corpus.formats import FORMATS, CorpusFile
-from quantmap.corpus.frequencies import Frequencies
+from quantmap.corpus.frequencies import Frequencies, occurrences
 from quantmap.corpus.parts import FREQUENCIES, write_part
 from quantmap.corpus.tally import LONGEST_SENTENCE, Tally
 from quantmap.corpus.vertical import parse_vertical
@@ -156,7 +156,7 @@ def _scan_part(blocks: list[Block], path: Path, proper_nouns: bool) -> tuple[Tal
     text = pa.concat_arrays(texts) if len(texts) > 1 else texts[0]
     words, ids = _normalise(text.dictionary), text.indices.to_numpy()
     write_part(path, words, ids)
-    frequencies = np.bincount(ids, minlength=len(words))
+    frequencies = occurrences(ids, len(words))
     counted = (frequencies > 0) & np.asarray(pc.not_equal(words, END))
     table = pa.table({"word": words, "frequency": frequencies}).filter(counted)
     return sum(tallies, Tally()), table, sum(len(block.padded) for block in blocks)

@@ -1,7 +1,7 @@
 """Counting pairs in scanned text, exactly.
 
 A cell is the sum over sentences of n(target) * n(context), with no token paired with itself.
-Cells are dense and 16 bits wide, for speed. One that wraps round carries into a 64-bit matrix,
+Cells are dense and 16 bits wide, for speed. One that wraps round carries into a 32-bit matrix,
 whose pages take no memory until then. Threads own separate rows, so they need no locks.
 """
 
@@ -44,12 +44,12 @@ class Cells(NamedTuple):
 
     low: np.ndarray
     high: np.ndarray
-    carried: np.ndarray  # the rows where `high` may not be 0
+    carried: np.ndarray  # for each row, the most that `high` has been
 
     @classmethod
     def empty(cls, shape: tuple[int, int]) -> "Cells":
         (low := scratch(shape[0] * shape[1], np.uint16).reshape(shape)).fill(0)
-        return cls(low, np.zeros(shape, np.int64), np.zeros(shape[0], bool))
+        return cls(low, np.zeros(shape, np.int32), np.zeros(shape[0], np.int32))
 
 
 class Round(NamedTuple):
@@ -225,7 +225,7 @@ def _add(
                     cells[column] = value = np.uint16(cells[column] + 1)
                     if value == 0:
                         high[row, column] += 1
-                        carried[row] = True
+                        carried[row] = max(carried[row], high[row, column])
         # Take back each token's pair with itself.
         if own[target] < len(cells):
             left = cells[own[target]] - tokens
@@ -235,11 +235,11 @@ def _add(
 
 
 def _save_rows(path: Path, low: np.ndarray, high: np.ndarray, carried: np.ndarray) -> None:
-    data = scratch(low.size + 1, np.int64 if carried.any() else np.uint16)
+    data = scratch(low.size + 1, np.min_scalar_type(int(carried.max()) << 16 | 0xFFFF).type)
     indices = scratch(low.size + 1, np.uint16)
     indptr = _compress(low, high, carried, data, indices)
     data, indices = data[: indptr[-1]], indices[: indptr[-1]]
-    data = data.astype(np.min_scalar_type(data.max(initial=0)))
+    data = data.astype(np.min_scalar_type(data.max(initial=0)), copy=False)
     np.savez(path, data=data, indices=indices, indptr=indptr)
 
 
@@ -251,12 +251,14 @@ def _compress(
     indptr = np.zeros(len(low) + 1, np.int32)
     size = unsigned(0)
     for row in range(len(low)):
-        cells, is_carried = low[row], carried[row]
+        cells, is_carried = low[row], carried[row] > 0
         for column in range(len(cells)):
             indices[size] = column
             size += unsigned((cells[column] != 0) | (is_carried and high[row, column] != 0))
         indptr[row + 1] = size
         for at in range(indptr[row], indptr[row + 1]):
             column = indices[unsigned(at)]
-            data[unsigned(at)] = cells[column] + (high[row, column] << 16 if is_carried else 0)
+            data[unsigned(at)] = cells[column] + (
+                np.int64(high[row, column]) << 16 if is_carried else 0
+            )
     return indptr
