@@ -15,6 +15,7 @@ from quantmap.mapping import imputation, smoothing
 from quantmap.mapping.kriging import filling, scale, teaching
 from quantmap.mapping.kriging.claims import Claims
 from quantmap.mapping.kriging.listings import Listings
+from quantmap.mapping.kriging.paraphrases import PRIOR_WEIGHTS, Paraphrases
 from quantmap.mapping.kriging.process import Kriging
 from quantmap.mapping.kriging.weights import kriging_weights, sill_of
 from quantmap.mapping.kriging.words import WordIndex, in_roles, phrasing
@@ -280,3 +281,53 @@ def test_a_folder_of_labels_in_another_layout_is_named(tmp_path):
     path.write_text("")
     with pytest.raises(QuantmapError, match="must start with"):
         read_tenths(path)
+
+
+def test_paraphrases_are_the_likest_listings_of_a_concept_and_of_its_neighbours():
+    random, vectors = np.random.default_rng(1), CONCEPTS[:60].astype(np.float32)
+    wordings, rows, said = (random.integers(size, size=90) for size in (60, 12, 5))
+    found = Paraphrases(vectors, wordings, rows, said, 12)
+    asked, own, near = np.array([3, 7, 3, -1]), np.array([5, -1, 0, 5]), np.tile([1, 2], (4, 1))
+    for is_held_out in (False, True):
+        predictors = found.predictors(vectors, asked, own, near, is_held_out).reshape(4, 2, -1)
+        assert not predictors[3].any() and not predictors[1, 0].any()
+        for cell, side in np.ndindex(3, 2):
+            cosines = vectors[wordings] @ vectors[asked[cell]]
+            cosines *= np.isin(rows, near[cell] if side else own[cell]) & (cosines > 0.25)
+            cosines *= (wordings != asked[cell]) | (not is_held_out)
+            likest = [cosines[np.isin(said, each)].max() for each in ((3, 4), (1, 2), 0)]
+            votes = np.bincount(said, cosines**4)[1:]
+            votes /= votes.sum() + PRIOR_WEIGHTS[side]
+            expected = np.r_[np.subtract.outer(likest, [0.25, 0.5]).T.ravel().clip(0), votes]
+            np.testing.assert_allclose(predictors[cell, side], expected, atol=1e-6)
+
+
+def test_a_listing_answers_a_new_wording_that_shares_no_word_with_it(tmp_path):
+    """Each concept has two features of its own, and a few were also judged in other words."""
+    own = np.random.default_rng(1).normal(size=(800, 24))
+
+    class Meanings(quantmap.Embedder):
+        def embed(self, texts):
+            return [
+                np.r_[Known().embed([text])[0], np.zeros(24)]
+                if text[0] in "cf"
+                else np.r_[np.zeros(6), own[int(text[1:])] + 0.3 * own[-ord(text[0])]]
+                for text in texts
+            ]
+
+    columns = ["concept", "feature", "quantifier"]
+    listed = pd.DataFrame([(f"c{n // 2}", f"o{n}", "some") for n in range(800)], columns=columns)
+    judged = [
+        (f"c{r}", f"j{n}", "some" if r == n // 2 else "no") for r in ANCHORS for n in range(160)
+    ]
+    grid = pd.concat([labels(LABELLED, SHARED), pd.DataFrame(judged, columns=columns)])
+    grid.to_csv(tmp_path / "grid.csv", index=False)
+    listed.to_csv(tmp_path / "listed.csv", index=False)
+    model = quantmap.train(
+        quantmap.read_norms(tmp_path / "grid.csv", tmp_path / "listed.csv"), Meanings()
+    )
+    theirs, others = (
+        model.predict([(f"c{n // 2 - shift}", f"p{n}") for n in range(400, 460)])
+        for shift in (0, 100)
+    )
+    assert (theirs["quantifier"] == "some").mean() > 0.9 < (others["quantifier"] == "no").mean()

@@ -300,7 +300,7 @@ def test_an_encoder_gives_any_phrase_a_vector(tmp_path, norms):
     table = quantmap.load(tmp_path / "m").predict(pairs)
     assert table["share"][0] > 0.8 > 0.2 > table["share"][1]
     np.testing.assert_allclose(
-        quantmap.train(norms, ENCODER).predict(pairs)["share"], table["share"], atol=1e-7
+        quantmap.train(norms, ENCODER).predict(pairs)["share"], table["share"]
     )
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import rankdata
 from sklearn.cross_decomposition import PLSRegression
 
-from quantmap.mapping.methods.plsr import _ranks
+from quantmap.core.arrays import centred_ranks
 from quantmap.mapping.pls import fit_pls, gram_of, in_own_span
 
 R_SCRIPT = """
@@ -75,4 +75,4 @@ def test_a_fold_is_fitted_alike_from_what_all_the_folds_share():
 
 def test_ranks_are_scipys_about_their_mean():
     rows = np.random.default_rng(0).integers(4, size=(9, 7)).astype(float).T
-    np.testing.assert_allclose(_ranks(rows), rankdata(rows, axis=1) - 5)
+    np.testing.assert_allclose(centred_ranks(rows), rankdata(rows, axis=1) - 5)

@@ -22,12 +22,14 @@ from quantmap.ask.queries import Queries, each
 from quantmap.core.arrays import distinct, objects, places
 from quantmap.language.grammar import LINKS
 from quantmap.language.inflection import predicate_forms
+from quantmap.language.morphology import lemmas
 from quantmap.quantifiers.scale import ALL, NO
 
 FILE = Path(__file__).parents[1] / "data" / "acceptability.json"
 TERMS = ("constant", "informativeness", "share", "doubt", "rivals")
 SAMPLE = 100  # kinds that stand for all, on a feature that not all were asked
 ALIVE = "is_alive"
+PURPOSES = "for", "as", "to"
 LEAST = 0.01  # a share that is as good as none
 
 
@@ -99,9 +101,15 @@ def have_rivals(answerer: Answerer, concepts: np.ndarray, features: np.ndarray) 
 
 def _is_one_way(feature: str) -> bool:
     """A state, or a verb that only leads to a place or a means, names one of several ways to be.
-    What a thing grows or is made into does not."""
+    What a thing grows or is made into does not, and nor does what it is used for."""
     verb, *rest = predicate_forms(feature).singular.split()
+    if verb == "is" and len(rest) > 2 and rest[1] in PURPOSES and _is_participle(rest[0]):
+        return False
     return "into" not in rest and (verb == "is" or (len(rest) > 1 and rest[0] in LINKS))
+
+
+def _is_participle(word: str) -> bool:
+    return word not in lemmas(word).get("VERB", (word,)) and not word.endswith("ing")
 
 
 def _is_part(feature: str) -> bool:

@@ -21,10 +21,26 @@ def distinct(values: Iterable[Any]) -> tuple[list[Any], np.ndarray]:
     return list(found), codes
 
 
+def groups(codes: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The distinct codes, in order, and where each occurs."""
+    found, counts = np.unique(codes, return_counts=True)
+    return found, np.split(np.argsort(codes, kind="stable"), counts.cumsum())[:-1]
+
+
 def places(among: Sequence[str], names: Iterable[str]) -> np.ndarray:
     """Each name's index, or -1."""
     index = defaultdict(lambda: -1, zip(among, count()))
     return np.fromiter(map(index.__getitem__, names), int)
+
+
+def centred_ranks(values: np.ndarray) -> np.ndarray:
+    """Along the last axis, about their mean, with NaN kept. Importing SciPy's takes a second."""
+    rows = np.atleast_2d(np.ascontiguousarray(values))
+    order = np.argsort(rows) + np.arange(len(rows))[:, None] * (width := rows.shape[1])
+    starts = np.flatnonzero(np.diff(rows.take(order), prepend=np.nan) != 0)
+    tied, found = np.diff(starts, append=rows.size), np.empty(rows.size)
+    found[order.ravel()] = (starts % width + (tied - width) / 2).repeat(tied)
+    return np.where(np.isnan(values), np.nan, found.reshape(values.shape))
 
 
 def softmax(values: np.ndarray, axis: int) -> np.ndarray:

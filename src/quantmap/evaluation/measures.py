@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from quantmap.core.arrays import centred_ranks
 from quantmap.quantifiers.scale import ALL, PROBABILITIES, SOME
 from quantmap.quantifiers.scoring import confusion, precision, true_share
 from quantmap.quantifiers.thresholds import cross_validated_quantifiers
@@ -19,14 +20,8 @@ def spearman(predicted: np.ndarray, gold: np.ndarray) -> float:
         return np.nan
     if np.ptp(predicted) == 0:
         return 0.0
-    first, second = centred(predicted), centred(gold)
+    first, second = centred_ranks(predicted), centred_ranks(gold)
     return float(first @ second / np.sqrt((first @ first) * (second @ second)))
-
-
-def centred(values: np.ndarray) -> np.ndarray:
-    """Ranks about their mean. A report takes tens of thousands, where pandas' overheads tell."""
-    _, groups, tied = np.unique(values, return_inverse=True, return_counts=True)
-    return np.where(np.isnan(values), np.nan, (tied.cumsum() - (tied + len(values)) / 2)[groups])
 
 
 def pooled(pairs: pd.DataFrame, column: str = "predicted") -> float:
@@ -46,7 +41,7 @@ def spearman_within(pairs: pd.DataFrame, column: str) -> pd.Series:
     sizes = np.bincount(groups)
 
     def within(values: pd.Series) -> np.ndarray:
-        ranks = centred(groups * (len(groups) + 1.0) + centred(values.to_numpy(float)))
+        ranks = centred_ranks(groups * (len(groups) + 1.0) + centred_ranks(values.to_numpy(float)))
         return np.asarray(ranks - (np.bincount(groups, ranks) / sizes)[groups])
 
     x, y = within(pairs["predicted"]), within(pairs["gold"])

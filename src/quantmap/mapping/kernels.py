@@ -60,5 +60,6 @@ class TrainingVectors:
 
     def cosines(self, items: Embedded) -> np.ndarray:
         """(spaces, items, training items). With no space, one layer of zeros."""
-        layers = [self.centred(items, s) @ self.own(s).T for s in self.centres]
+        # `_own` comes first, as BLAS rounds a matrix times itself differently from times its copy.
+        layers = [self.centred(items, space) @ own.T for space, own in self._own.items()]
         return np.array(layers or [np.zeros((len(items), len(self.items)))], np.float32)

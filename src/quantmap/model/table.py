@@ -53,6 +53,7 @@ class Table:
         # A dense table has too many to inflect in advance.
         spellings = {} if norms.is_dense or language != ENGLISH else norms.spellings
         judged = trained.judged_features[len(trained.shared_features) :] if is_filled else []
+        is_main = norms.cells([], norms.main_features)[1] >= 0
         return cls(
             labels or Labels.of(norms),
             trained.concepts,
@@ -65,7 +66,7 @@ class Table:
             {feature: list(predicate_forms(spelt)) for feature, spelt in spellings.items()},
             norms.capitalised,
             norms.weights.array(),
-            takes_on_trust=bool(norms.on_main_features().pairs["listed"].any()),
+            takes_on_trust=bool(norms.pairs["listed"].to_numpy()[is_main].any()),
             predicts_labels=knows_modifiers and bool(norms.reliability),
             knows_modifiers=knows_modifiers,
             spelling=Spelling(language, dict(norms.as_given)),

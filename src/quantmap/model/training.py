@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -65,8 +65,8 @@ def fit_model(
             f"left out, with their {pairs:,} pairs, for want of a vector: {_some(left_out)}"
         )
 
-    concepts, names = concepts.take(usable_norms.concepts), kind._features_of(usable_norms)
-    features = Embedded(names, {k: feature_vectors(source, names) for k, source in sources.items()})
+    concepts = concepts.take(usable_norms.concepts)
+    features = _embed_features(sources, kind._features_of(usable_norms))
     training = _training(usable_norms, concepts, features, sources, options)
     # The labels and the modifiers come before the method, so as not to need their memory beside it.
     labels = Labels.of(norms)
@@ -128,7 +128,12 @@ def _training(
     options: Options,
 ) -> Training:
     claims = next((cache(s.claims) for s in sources.values() if isinstance(s, Definitions)), None)
+    features = replace(features, embed=partial(_embed_features, sources))
     return Training(norms, replace(impute(concepts, concepts), claims=claims), features, options)
+
+
+def _embed_features(sources: Mapping[str, Embedder], names: list[str]) -> Embedded:
+    return Embedded(names, {k: feature_vectors(source, names) for k, source in sources.items()})
 
 
 def _fit(

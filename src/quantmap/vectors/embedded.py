@@ -17,6 +17,7 @@ class Embedded:
     vectors: dict[str, np.ndarray]  # by space, (names, dimensions); NaN where a name has none
     covariates: Covariates | None = None  # of concepts, with each feature
     claims: Callable[[str], dict[str, int]] | None = None  # what a concept's definition says
+    embed: Callable[[list[str]], "Embedded"] | None = None  # further features, in the same spaces
 
     def __len__(self) -> int:
         return len(self.names)

@@ -52,8 +52,11 @@ def calibrated(model: K, training: Training) -> K:
     examples, amounts = list[Examples](), list[Examples]()
     for subjects, predicates in ((new, shared), (new, further), (known, worded), (new, worded)):
         gold = labels[:, : filled.shared] if predicates is shared else labels[:, columns]
-        cells = _sample(model, subjects, predicates, gold, random)
-        examples.append((x := _predictors(model, subjects, predicates, *cells), y := gold[cells]))
+        claims, mentions = read_claims(subjects.items, predicates.items)
+        gold = np.where(claims < 0, gold, -1)  # what a definition settles is for `Claims`
+        cells = _sample(model, subjects, predicates, gold, mentions, random)
+        x, y = _predictors(model, subjects, predicates, *cells, mentions), gold[cells]
+        examples.append((x, y))
         if predicates is worded and (applies := y >= FEW).any():
             like = model.like_amounts(subjects, predicates, *(each[applies] for each in cells))
             amounts.append((np.hstack([x[applies], like]), y[applies]))
@@ -73,24 +76,29 @@ def _sample(
     subjects: Side,
     predicates: Side,
     gold: np.ndarray,
+    mentions: np.ndarray,
     random: np.random.Generator,
 ) -> tuple[np.ndarray, ...]:
     """Each feature counts alike, and the rare cells that a definition or a listing speaks of are
-    all kept. Those that a definition settles are for `Claims`."""
+    all kept."""
     chances = CELLS / gold.shape[1] / (gold >= 0).sum(axis=0).clip(1)
-    claims, mentions = read_claims(subjects.items, predicates.items)
     is_rare = (mentions == 1) | model.filled.listings.are_like(subjects.own, predicates.items.names)
-    return np.nonzero(
-        ((random.random(gold.shape) < chances) | is_rare) & (claims < 0) & (gold >= 0)
-    )
+    if model.paraphrases:
+        vectors = model.wordings.directions.like(predicates.items)
+        is_rare |= model.paraphrases.are_like(subjects.own, vectors)
+    return np.nonzero(((random.random(gold.shape) < chances) | is_rare) & (gold >= 0))
 
 
 def _predictors(
-    model: "Kriging", subjects: Side, predicates: Side, rows: np.ndarray, columns: np.ndarray
+    model: "Kriging",
+    subjects: Side,
+    predicates: Side,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    mentions: np.ndarray,
 ) -> np.ndarray:
     values = model.values(subjects.weights, predicates.weights)[rows, columns]
-    mentions = read_claims(subjects.items, predicates.items)[1][rows, columns]
-    return model.predictors(subjects, predicates, rows, columns, values, mentions)
+    return model.predictors(subjects, predicates, rows, columns, values, mentions[rows, columns])
 
 
 def _amounts(
@@ -115,7 +123,11 @@ def _amounts(
     subjects = model.rows(training.concepts.take(objects(filled.concepts)[some]))
     predicates = model.columns(training.features.take(objects(filled.features)[others]), True)
     cells = subjects, predicates, down, along
-    listed = np.hstack([_predictors(model, *cells), model.like_amounts(*cells)]), labels[chosen]
+    mentions = read_claims(subjects.items, predicates.items)[1]
+    listed = (
+        np.hstack([_predictors(model, *cells, mentions), model.like_amounts(*cells)]),
+        labels[chosen],
+    )
     x, y = map(np.concatenate, zip(listed, *asked, strict=True))
     weights = np.ones(len(y))
     weights[: len(chosen)] = len(y) / len(chosen) - 1

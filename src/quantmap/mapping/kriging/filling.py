@@ -4,6 +4,7 @@ A concept's labels on the shared features say what it is like. Each other featur
 process over concepts, with that likeness as its kernel: simple kriging, a column at a time.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -35,9 +36,9 @@ CALIBRATION_FEATURES, CALIBRATION_CELLS = 1000, 60  # and cells of each
 # cells are "no" and most questions that people ask are not, so a denial has to be surer.
 AFFIRMED_FROM, DENIED_FROM = 0.65, 0.99
 MAJORITY_FROM = 0.6  # likewise of "most", where that is what the answer would say
-MINORITY_FROM = 0.6  # the chance of "few" or "some", from which it need not be known which
+MINORITY_FROM = 0.5  # the chance of "few" or "some", from which it need not be known which
 SILL_CONCEPTS = 150  # for a shared feature: as many as the others were judged on
-BLOCK = 256  # features that are filled in at once
+BLOCK, THREADS = 128, 2  # each thread fills in so many features at once
 
 
 class Judged(NamedTuple):
@@ -84,10 +85,14 @@ class Filled:
         random = np.random.default_rng(seed)
         some = random.permutation(len(concepts))[:SILL_CONCEPTS]
         sills = [sill_of(kernel[np.ix_(some, some)] + NOISE * np.eye(len(some)), labels[some])]
-        for start in range(0, len(columns), BLOCK):
+
+        def fill(start: int) -> np.ndarray:
             found, sill = _krige(kernel, columns[start : start + BLOCK])
-            sills.append(sill)
             values[:, len(shared) + start :][:, :BLOCK] = as_bytes(found).transpose(2, 0, 1)
+            return sill
+
+        with ThreadPoolExecutor(THREADS) as pool:
+            sills += pool.map(fill, range(0, len(columns), BLOCK))
         filled = cls(
             concepts,
             features,

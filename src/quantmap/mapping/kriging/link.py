@@ -9,6 +9,7 @@ from quantmap.mapping.calibration import Calibration
 from quantmap.quantifiers.scale import ALL, QUANTIFIERS
 
 INVERSE_PENALTY = 1.0  # on standardised predictors
+ROUGH_EXAMPLES = 6000  # a first fit on about so many saves most of the steps on all
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,15 @@ class Link(Calibration):
         every, centre = np.arange(len(QUANTIFIERS)), predictors.mean(axis=0, dtype=float)
         scale = predictors.std(axis=0, dtype=float) + 0.05
         x = np.vstack([(predictors - centre) / scale, np.zeros((len(every), len(centre)))])
-        fitted = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cholesky", tol=3e-4)
+        fitted = LogisticRegression(
+            C=INVERSE_PENALTY, solver="newton-cholesky", tol=3e-4, warm_start=True
+        )
         weights = np.append(np.broadcast_to(weights, len(predictors)), np.ones(len(every)))
-        slopes = fitted.fit(x, np.append(quantifiers, every), weights).coef_.T / scale[:, None]
+        y = np.append(quantifiers, every)
+        if (step := len(y) // ROUGH_EXAMPLES) > 1:
+            some = np.union1d(np.arange(0, len(y), step), len(predictors) + every)
+            fitted.fit(x[some], y[some], weights[some])
+        slopes = fitted.fit(x, y, weights).coef_.T / scale[:, None]
         return cls(slopes, fitted.intercept_ - centre @ slopes)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from quantmap.core.arrays import distinct
+from quantmap.core.arrays import distinct, groups, objects
 from quantmap.mapping.kriging.words import WordIndex, in_roles
 from quantmap.quantifiers.scale import FEW, MOST, QUANTIFIERS
 
@@ -14,9 +14,16 @@ if TYPE_CHECKING:
     from quantmap.norms.norms import Norms
 
 SHARPNESS = 3  # the power of a cosine, so that one word in common counts for little
-LEAST_MATCH = 0.25
+LEAST_MATCH, SAME = 0.25, 0.999
 SIDES = np.array([2, 1, 1, 0, 0])  # of each quantifier: a majority, a minority, or none
 PRIOR_WEIGHTS = 0.05, 0.1, 0.2  # of no evidence: for a concept, its neighbours, and everyone
+
+
+def listed_cells(norms: "Norms", concepts: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The feature, the concept's row and the quantifier of each pair that was listed."""
+    rows, pairs = norms.cells(concepts, [])[0], norms.pairs
+    kept = np.flatnonzero(pairs["listed"].to_numpy() & (rows >= 0))
+    return objects(pairs["feature"].iloc[kept].tolist()), rows[kept], norms.quantifiers[kept]
 
 
 @dataclass(frozen=True)
@@ -30,12 +37,11 @@ class Listings:
 
     @classmethod
     def of(cls, norms: "Norms", concepts: list[str]) -> Self:
-        rows, pairs = norms.cells(concepts, [])[0], norms.pairs
-        kept = np.flatnonzero(pairs["listed"].to_numpy() & (rows >= 0))
-        labels = np.append(norms.quantifiers[kept], np.full(len(concepts), MOST))
+        names, rows, quantifiers = listed_cells(norms, concepts)
+        labels = np.append(quantifiers, np.full(len(concepts), MOST))
         return cls(
-            WordIndex.of([*pairs["feature"].iloc[kept].tolist(), *concepts], in_roles),
-            np.append(rows[kept], np.arange(len(concepts))).astype(np.int32),
+            WordIndex.of([*names, *concepts], in_roles),
+            np.append(rows, np.arange(len(concepts))).astype(np.int32),
             labels.astype(np.int8),
             len(concepts),
         )
@@ -84,11 +90,10 @@ class Listings:
     ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """For each distinct feature: its cells, the listings that are like it, and their cosines."""
         names, codes = distinct(features)
-        order = np.argsort(codes, kind="stable")
-        for name, cells in zip(names, np.split(order, np.cumsum(np.bincount(codes))), strict=False):
+        for name, cells in zip(names, groups(codes)[1], strict=True):
             cosines = self.wordings.cosines(name, in_roles)
             near = np.flatnonzero(cosines > least)
-            near = near[cosines[near] < 0.999] if is_held_out else near
+            near = near[cosines[near] < SAME] if is_held_out else near
             yield cells, near, cosines[near]
 
     def are_like(self, rows: np.ndarray, features: list[str]) -> np.ndarray:

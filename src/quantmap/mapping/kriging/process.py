@@ -18,6 +18,7 @@ from quantmap.mapping.kriging.calibrating import calibrated
 from quantmap.mapping.kriging.claims import Claims, read_claims
 from quantmap.mapping.kriging.filling import NEIGHBOURS, Filled
 from quantmap.mapping.kriging.link import Link, from_kriging
+from quantmap.mapping.kriging.paraphrases import Paraphrases
 from quantmap.mapping.kriging.scale import from_bytes, moments, weighted_sum
 from quantmap.mapping.kriging.teaching import Lessons
 from quantmap.mapping.kriging.weights import (
@@ -48,6 +49,7 @@ class Kriging(CellMethod):
     filled: Filled
     concepts: Directions
     wordings: Wordings
+    paraphrases: Paraphrases | None = None
     least_nearness: float = 0.0
     link: Link | None = None
     amounts: Link | None = None  # how many have a feature in a new wording, given that any do
@@ -61,7 +63,9 @@ class Kriging(CellMethod):
             training.concepts.take(filled.concepts),
             training.features.take(filled.features),
         )
-        return calibrated(cls(filled, Directions.of(concepts), Wordings.of(features)), training)
+        directions, wordings = Directions.of(concepts), Wordings.of(features)
+        paraphrases = Paraphrases.of(training, filled, wordings.directions)
+        return calibrated(cls(filled, directions, wordings, paraphrases), training)
 
     @classmethod
     def _features_of(cls, norms: "Norms") -> list[str]:
@@ -260,12 +264,15 @@ class Kriging(CellMethod):
         is_shared = (column >= 0) & (column < filled.shared)
         cases = is_shared, (column >= 0) & ~is_shared, column < 0, (column < 0) & (row < 0)
         distances = 1 - subjects.weights.nearness[rows], 1 - by_column.nearness[columns]
-        listed = filled.listings.predictors(
-            objects(features.names)[columns],
-            row,
-            self._neighbours(subjects)[rows],
-            predicates.is_held_out,
-        )
+        around = row, self._neighbours(subjects)[rows], predicates.is_held_out
+        listed = filled.listings.predictors(objects(features.names)[columns], *around)
+        alike = []
+        if self.paraphrases:  # a judged feature has better evidence
+            vectors, new = (
+                self.wordings.directions.like(features),
+                np.where(column < 0, columns, -1),
+            )
+            alike.append(self.paraphrases.predictors(vectors, new, *around))
         match = sum(
             (
                 self.concepts.within(concepts, space)
@@ -280,5 +287,6 @@ class Kriging(CellMethod):
                 *(part for far in distances for part in (far, kriged[:, :3] * far[:, None])),
                 further,
                 further[:, -2:] * (row < 0)[:, None],
+                *alike,
             ]
         ).astype(np.float32)

@@ -86,9 +86,8 @@ class Directions:
 
     def like(self, items: Embedded) -> np.ndarray:
         parts = [self.within(items, space) for space in self.centres]
-        return np.hstack([np.zeros((len(items), 0), np.float32), *parts]) / np.float32(
-            max(1, len(parts)) ** 0.5
-        )
+        joined = np.hstack([np.zeros((len(items), 0), np.float32), *parts])
+        return np.asarray(np.divide(joined, np.float32(max(1, len(parts)) ** 0.5), out=joined))
 
     def within(self, items: Embedded, space: str) -> np.ndarray:
         return TrainingVectors(items, self.centres).centred(items, space)

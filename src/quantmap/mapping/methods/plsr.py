@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from quantmap.core.arrays import centred_ranks
 from quantmap.mapping.method import Answer, Method, Prediction, Training, pick_columns
 from quantmap.mapping.pls import PLS, fit_pls, gram_of, in_own_span
 from quantmap.norms.norms import Norms
@@ -82,8 +83,8 @@ def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> tuple[i
         folds.append((predictions, pairs))
         if not len(pls.rotations):
             continue
-        ranks = _ranks(predictions[:, 1:].T)
-        gold = _ranks(norms.shares[None, pairs])[0]
+        ranks = centred_ranks(predictions[:, 1:].T)
+        gold = centred_ranks(norms.shares[pairs])
         lengths = np.linalg.norm(ranks, axis=1) * np.linalg.norm(gold)
         spearman = ranks @ gold / np.where(lengths > 0, lengths, 1)
         scores += np.pad(spearman, (0, MOST_COMPONENTS - len(spearman)), mode="edge")
@@ -91,14 +92,3 @@ def _cross_validate(x: np.ndarray, y: np.ndarray, training: Training) -> tuple[i
     for predictions, pairs in folds:
         found[pairs] = predictions[:, min(best, predictions.shape[1] - 1)]
     return best, found
-
-
-def _ranks(rows: np.ndarray) -> np.ndarray:
-    """Within each row, about their mean. Importing SciPy's takes a second."""
-    order = np.argsort(rows := np.ascontiguousarray(rows))
-    order += np.arange(len(rows))[:, None] * rows.shape[1]
-    ordered, found = rows.take(order), np.empty(rows.size)
-    starts = np.flatnonzero(np.diff(ordered, prepend=np.nan) != 0)
-    tied = np.diff(starts, append=rows.size)
-    found[order.ravel()] = (starts % rows.shape[1] + (tied - rows.shape[1]) / 2).repeat(tied)
-    return found.reshape(rows.shape)
