@@ -11,6 +11,7 @@ import pytest
 import quantmap
 from quantmap import QuantmapError
 from quantmap.language.inflection import concept_forms, predicate_forms
+from quantmap.language.rewording import wording_key
 from quantmap.logic.venn import overlap_bounds
 
 MOODS = {
@@ -59,6 +60,22 @@ def test_all_64_pairs_of_syllogistic_premises(model, worlds):
         assert found == expected, (premises, mood)
         valid += found == "follows"
     assert (len(pairs), valid) == (64, 24)  # as logicians count them, where no term is empty
+
+
+def test_a_letter_is_a_term_and_no_article_or_word_of_the_model(english):
+    for letter in "ADEFGHIJKLMNOPQRSTUVWXYZ":
+        premises = [f"All {letter} are B", "Some C are not B"]
+        assert english.infer(f"Some C are not {letter}", premises).relation == "follows", letter
+    for feature, other in (("is_a-line", "a_line"), ("has_vitamin_a", "has_vitamins")):
+        assert wording_key(feature) != wording_key(other)
+
+
+def test_a_noun_is_the_same_term_as_subject_and_as_predicate(english):
+    for noun in ("humans", "bacteria", "stairs", "garments", "poleaxes", "fish", "Greeks"):
+        premises = [f"Some zibs are {noun}", f"All {noun} are quons"]
+        assert english.infer("Some zibs are quons", premises).relation == "follows", noun
+    premises = ["Every bacterium is a quon", "Some bacteria are zibs"]
+    assert english.infer("Some zibs are quons", premises).relation == "follows"
 
 
 def test_most_and_few_agree_with_brute_force(model, worlds):
@@ -224,6 +241,12 @@ def test_a_part_that_some_have_is_said_of_living_kinds_alone(english):
         "Pies contain meat",
     ]
     assert list(english.quantify(said)["acceptable"] > 0.5) == [True, True, False, False]
+
+
+def test_a_use_has_no_rival_but_a_filling_has(english):
+    said = ["Oranges are squeezed for juice", "Doughnuts are filled with jam"]
+    found = english.quantify(said)
+    assert (found["share"] < 0.65).all() and list(found["acceptable"] > 0.5) == [True, False]
 
 
 def test_what_is_not_known_has_no_figure(english):

@@ -6,6 +6,9 @@ from typing import Any
 
 from quantmap.core.errors import QuantmapError
 from quantmap.language.claims import ClaimReader
+from quantmap.language.connectives import PredicateReader
+from quantmap.language.inflection import concept_forms
+from quantmap.language.names import normalise
 from quantmap.language.parsing import Parser
 from quantmap.logic.forms import Claim, Formula, Has, Is, atoms_of, replaced
 
@@ -32,21 +35,44 @@ def read_argument(parser: Parser, sentences: list[str]) -> list[tuple[Claim, ...
         except QuantmapError as error:
             raise QuantmapError(with_letters(str(error))) from None
         names |= {claim.name for claim in found[-1] if claim.name and not claim.kinds}
-    # "Are bar" names a kind, if bar is a subject anywhere.
-    kinds = {kind for claims in found for claim in claims for kind in claim.kinds}
-    same: dict[Any, Formula] = {
-        atom: Is(kind)
-        for atom in atoms_of(*(f for claims in found for claim in claims for f in claim.formulas))
-        if isinstance(atom, Has) and atom.feature.startswith("is_")
-        if (kind := parser.concept(atom.feature[3:])) in kinds or _AS_READ.fullmatch(kind)
-    }
+    kinds, same = _terms(parser, [claim for claims in found for claim in claims])
 
     def unified(claim: Claim) -> Claim:
         restriction, predicate = (replaced(f, same) for f in (claim.restriction, claim.predicate))
-        rival = claim.rival and replaced(claim.rival, same)
-        return replace(claim, restriction=restriction, predicate=predicate, rival=rival)
+        return replace(
+            claim,
+            kinds=tuple(map(kinds.__getitem__, claim.kinds)),
+            restriction=restriction,
+            predicate=predicate,
+            rival=claim.rival and replaced(claim.rival, same),
+        )
 
     return [tuple(map(unified, claims)) for claims in found]
+
+
+def _terms(parser: Parser, claims: list[Claim]) -> tuple[dict[str, str], dict[Any, Formula]]:
+    """The kind that each subject stands for, and the predicates that name one of those."""
+    kinds = {kind: kind for claim in claims for kind in claim.kinds}
+    same: dict[Any, Formula] = {}
+    for kind in kinds:
+        plural = (forms := concept_forms(kind)).plural
+        # A model may have a concept in the plural, as with `bacteria`.
+        if (other := parser.concept(plural)) in kinds and concept_forms(other) == forms:
+            kinds[kind] = other
+        # It may reword a predicate, as "are garments" to `is_clothing`.
+        atom = PredicateReader(parser).atom(feature := parser.predicate(f"are {plural}")[0])
+        if not (isinstance(atom, Is) and atom.kind in kinds):
+            same.setdefault(atom, Is(kinds[kind], feature))
+        same[Has(f"is_{normalise(forms.singular)}")] = Is(kinds[kind])
+    for atom in atoms_of(*(formula for claim in claims for formula in claim.formulas)):
+        if isinstance(atom, Is):
+            if kinds.get(atom.kind, atom.kind) != atom.kind:
+                same[atom] = replace(atom, kind=kinds[atom.kind])
+        elif atom.feature.startswith("is_"):  # "are bar" names a kind, if bar is a subject anywhere
+            kind = parser.concept(atom.feature[3:])
+            if kind in kinds or _AS_READ.fullmatch(kind):
+                same[atom] = Is(kinds.get(kind, kind))
+    return kinds, same
 
 
 def with_letters(text: str) -> str:

@@ -19,6 +19,7 @@ SYNONYMS = Path(__file__).parents[1] / "data" / "synonyms.txt"
 _ARTICLES = ("a", "an", "the", "its", "their")
 _SCANT = ("few", "little")
 _SPACE = r"(?<!\d) | (?!\d)"  # any but one between numbers
+_LETTER = re.compile(r"(?<![^_ ])a(?=-|$)")  # no article: `an A-frame`, `vitamin A`
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W_]+|[<>+%]")
 
 
@@ -51,7 +52,7 @@ def reworded(feature: str, known: dict[str, list[str]]) -> str | None:
 
 def _plain(feature: str) -> str:
     """The verb's lemma, which is `be` where there is none, and then singular words."""
-    words = _WORD.findall(without_mcrae_prefix(feature.lower())) or [feature]
+    words = _WORD.findall(_LETTER.sub("A", without_mcrae_prefix(feature.lower()))) or [feature]
     if is_modal := words[0] == "can" and len(words) > 1:
         words = words[1:]
     first, verbs = words[0], morphology.lemmas(words[0]).get("VERB", ())

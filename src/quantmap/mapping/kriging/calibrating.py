@@ -78,7 +78,7 @@ def _sample(
     gold: np.ndarray,
     mentions: np.ndarray,
     random: np.random.Generator,
-) -> tuple[np.ndarray, ...]:
+) -> tuple[np.ndarray, np.ndarray]:
     """Each feature counts alike, and the rare cells that a definition or a listing speaks of are
     all kept."""
     chances = CELLS / gold.shape[1] / (gold >= 0).sum(axis=0).clip(1)
@@ -86,7 +86,8 @@ def _sample(
     if model.paraphrases:
         vectors = model.wordings.directions.like(predicates.items)
         is_rare |= model.paraphrases.are_like(subjects.own, vectors)
-    return np.nonzero(((random.random(gold.shape) < chances) | is_rare) & (gold >= 0))
+    rows, columns = np.nonzero(((random.random(gold.shape) < chances) | is_rare) & (gold >= 0))
+    return rows, columns
 
 
 def _predictors(

@@ -45,8 +45,7 @@ class Paraphrases:
         if not directions.centres or not (kept := wordings >= 0).any():
             return None
         vectors = np.vstack([directions.like(part) for part in parts])
-        pairs = (each[kept].astype(np.int32) for each in (wordings, rows, quantifiers))
-        return cls(vectors, *pairs, len(filled.concepts))
+        return cls(vectors, wordings[kept], rows[kept], quantifiers[kept], len(filled.concepts))
 
     def predictors(
         self,
