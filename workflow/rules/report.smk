@@ -30,7 +30,7 @@ rule report:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=doubling(3000),
+        mem_mb=doubling(3000 + 3500 * NORMS.is_dense),
         runtime=doubling(30),
     script:
         "../scripts/report.py"
