@@ -1,6 +1,6 @@
 """The features that were listed for single concepts, as evidence on a wording that means the like.
 
-Bears were listed as attacking people, which shares no word with mauling hikers.
+`Listings` compares their words. Here their vectors are compared, so they need share no word.
 """
 
 from collections.abc import Iterator
