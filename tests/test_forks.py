@@ -20,7 +20,10 @@ def run(tmp_path):
         (script := tmp_path / "a b.py").write_text("import atexit, os, pandas, sys\n" + source)
         run_forked(str(script), ENVIRONMENT, watch)
 
-    return run
+    # Tests that were started in the background would hand down an ignored interrupt.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield run
+    signal.signal(signal.SIGINT, inherited)
 
 
 def test_scripts_share_a_parent_and_nothing_else(run, tmp_path):
